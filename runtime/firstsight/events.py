@@ -27,6 +27,7 @@ class Sentence:
     spoken: str = ""  # what Piper is given; the text if none is given
     phrases: tuple[str, ...] = ()  # the same in parts, where the voice may have a recording of each
     quoted: tuple[str | None, ...] = ()  # the printed words in it, for spelling. None stands for an unreadable one
+    runs_on: bool = False  # it is print, and only an earlier sentence says so
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "spoken", self.spoken or self.text)

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import ClassVar
 
+from firstsight.barcode import Barcode
 from firstsight.events import Source
-from firstsight.page import Barcode, Cut, Mirrored, Move, PageStart, Passage, Unread
+from firstsight.page import Note, Passage
 from firstsight.scene import Bearing, Medium, Support, Thing, Unboxed
 
 
@@ -253,7 +254,7 @@ class Quote(Statement):
 
 @dataclass(frozen=True)
 class PrintNote(Statement):
-    finding: Barcode | Cut | Unread | PageStart | Mirrored | Move
+    finding: Barcode | Note
     own_name: str = ""  # that the user taught a barcode
 
 
@@ -274,6 +275,7 @@ class Remark(Enum):
     NOTHING_NAMED = auto()
     FINGER = auto()
     MAY_NOT_BE_OWN = auto()
+    OWN_THINGS_LOST = auto()  # their file cannot be read
     NOTHING_WANTED = auto()
     NO_QUESTION = auto()
     CANNOT_TELL = auto()

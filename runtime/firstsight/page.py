@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
+from firstsight.barcode import Barcode
 from firstsight.scene import Box
 
 
@@ -81,18 +82,6 @@ class Passage:
         return " ".join(row.text for row in self.rows)
 
 
-class Symbol(str, Enum):
-    PRODUCT = "product"  # EAN or UPC, always given as 13 digits so that one product has one number
-    QR = "qr"
-    OTHER = "other"
-
-
-@dataclass(frozen=True)
-class Barcode:
-    symbol: Symbol
-    text: str  # a stranger's: it is spoken, and never opened or acted on. Empty if the code holds no text
-
-
 class Edge(str, Enum):
     """Of the picture as the wearer took it, however the print is turned. Clockwise."""
 
@@ -143,6 +132,7 @@ class Mirrored:
     """The print that follows is seen from behind, or in a mirror."""
 
 
+Note = PageStart | Cut | Unread | Mirrored | Move  # said of the print, in our own words
 Found = PageStart | Row | Barcode | Cut | Unread | Mirrored
 Part = PageStart | Passage | Barcode | Cut | Unread | Mirrored  # of a reading, as it is spoken
 

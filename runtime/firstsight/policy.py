@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from firstsight.bundle import DetailMargins, Doubts
 from firstsight.catalogue import SOMETHING, Catalogue, Trait
-from firstsight.english import printed
+from firstsight.english import cautions
 from firstsight.events import OLD_S, Dropped
 from firstsight.meaning import (
     Caution,
@@ -276,13 +276,13 @@ class Policy:
         )
 
     def _quote(self, quote: Quote) -> Iterator[Statement]:
-        if quote.opening is not Opening.NONE and printed.is_signal(quote.passage.text):
+        if quote.opening is not Opening.NONE and cautions.is_signal(quote.passage.text):
             yield from self._once(Notice(Remark.SIGNAL))
             return
         yield quote
         if (subject := self._query.subject) and subject in _CAUTIONED:
             self._owed.append(Caution(subject))
-        if printed.has_dose(quote.passage.text):
+        if cautions.has_dose(quote.passage.text):
             self._owed.append(Caution(Subject.MEDICINE))
 
     def _once(self, statement: Statement) -> Iterator[Statement]:

@@ -3,9 +3,10 @@ import io
 import pytest
 from PIL import Image
 
+from firstsight.barcode import Barcode, Symbol
 from firstsight.english.notices import CAUTIONS, REFUSALS, REMARKS
 from firstsight.meaning import Fact, Intent, Query, Remark, Subject, Target
-from firstsight.page import Barcode, Edge, Label, Page, Symbol, Unread
+from firstsight.page import Edge, Label, Page, Unread
 from tests.modes.stage import SIZE, Stage, encoded, page, passage, picture, thing
 from tests.questions.pages import page_of
 from tests.teaching.things import teach

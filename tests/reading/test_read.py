@@ -7,11 +7,12 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
 
+from firstsight.barcode import Barcode, Symbol
 from firstsight.english import printed
 from firstsight.english.notices import CAUTIONS
 from firstsight.errors import Cancelled
 from firstsight.meaning import Subject
-from firstsight.page import Barcode, Label, Row, Symbol
+from firstsight.page import Label, Row
 from firstsight.reading.barcodes import barcodes
 from firstsight.scene import Box
 from firstsight.vision.frame import decode

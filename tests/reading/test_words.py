@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.english import printed
-from firstsight.page import Barcode, Cell, Cut, Edge, Mark, Move, Passage, Row, Symbol, Unread, Word
+from firstsight.barcode import Barcode, Symbol
+from firstsight.english import barcodes, misreadings, printed
+from firstsight.page import Cell, Cut, Edge, Mark, Move, Passage, Row, Unread, Word
 from firstsight.reading.boxes import with_boxes_first
 from firstsight.reading.passages import passages
 from firstsight.scene import Box
@@ -74,12 +75,12 @@ def test_boxes_after_their_words_are_moved_before_them():
 def test_an_impossible_quantity_is_not_sure(text):
     words = ["Take", *text.split(), "daily"]
     numbers = {index for index, each in enumerate(words) if any(map(str.isdigit, each))}
-    assert numbers <= printed.impossible(words) <= set(range(1, len(words) - 1))
+    assert numbers <= misreadings.impossible(words) <= set(range(1, len(words) - 1))
 
 
 @pytest.mark.parametrize("text", ["0.5 mg", "0,5 mg", "1 000 mg", "at 09:05", "2 x 5 ml", "B12 50 mcg", "1 1/2 tsp"])
 def test_a_possible_quantity_is_left_alone(text):
-    assert not printed.impossible(text.split())
+    assert not misreadings.impossible(text.split())
 
 
 def test_print_off_two_edges_gets_one_direction():
@@ -92,8 +93,8 @@ def test_every_finding_has_words_of_its_own():
 
 
 def test_a_codes_text_is_quoted_on_one_line_and_within_reason():
-    assert printed.finding(Barcode(Symbol.QR, "Safe\x1b to\ncross")) == "A QR code, which says: Safe to cross."
-    long = printed.finding(Barcode(Symbol.QR, "word " * 500))
+    assert barcodes.words(Barcode(Symbol.QR, "Safe\x1b to\ncross")) == "A QR code, which says: Safe to cross."
+    long = barcodes.words(Barcode(Symbol.QR, "word " * 500))
     assert len(long) < 400 and long.endswith("It goes on for too long to say.")
 
 
@@ -103,4 +104,4 @@ def test_a_codes_text_is_quoted_on_one_line_and_within_reason():
     + [(word, word) for word in ("f2.8", "S10", "K9")],
 )
 def test_a_twin_is_mended_only_where_nothing_else_could_be_printed(given, meant):
-    assert printed.mended(given) == meant
+    assert misreadings.mended(given) == meant

@@ -5,8 +5,9 @@ import pytest
 import zxingcpp
 from PIL import Image
 
+from firstsight.barcode import Barcode, Symbol
 from firstsight.meaning import Target
-from firstsight.page import Barcode, Cell, Page, Row, Symbol, Word
+from firstsight.page import Cell, Page, Row, Word
 from firstsight.scene import Box
 from firstsight.teaching import store
 from firstsight.teaching.labels import print_on

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 from PIL import Image
 
+from firstsight.barcode import Barcode, Symbol
 from firstsight.bundle import Likenesses
 from firstsight.catalogue import built_in
-from firstsight.page import Barcode, Cell, Page, Row, Symbol, Word
+from firstsight.page import Cell, Page, Row, Word
 from firstsight.scene import Box, Scene
 from firstsight.teaching import store
 from firstsight.teaching.labels import print_on

@@ -9,6 +9,7 @@ REMARKS = {
     Remark.NOTHING_NAMED: "I'm not sure what this is. Try from further back, or from another side.",
     Remark.FINGER: "A finger may be over the lens.",
     Remark.MAY_NOT_BE_OWN: "I can't tell if it's the one you taught me.",
+    Remark.OWN_THINGS_LOST: "I can't open the things you taught me, so I won't know them. Run Firstsight teach.",
     Remark.NOTHING_WANTED: "Tell me what to find.",
     Remark.NO_QUESTION: "Ask me a question.",
     Remark.CANNOT_TELL: "I can't tell.",

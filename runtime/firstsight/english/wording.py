@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from firstsight.english import headline, notices, numbers, printed, prompts
+from firstsight.barcode import Barcode
+from firstsight.english import barcodes, headline, notices, numbers, printed, prompts
 from firstsight.english.grammar import listed, with_article
 from firstsight.english.names import Names
 from firstsight.english.notices import notice
@@ -35,7 +36,7 @@ from firstsight.meaning import (
     Unchecked,
     YesOrNo,
 )
-from firstsight.page import Barcode, Move
+from firstsight.page import Move
 from firstsight.scene import Support
 
 _GUESS = "My best guess:"
@@ -112,12 +113,14 @@ class Wording:
             case Quote(passage=passage):
                 words = printed.words(passage)
                 text = _OPENINGS[statement.opening] + words + "." * words[-1:].isalnum()
-                return Sentence(self._kind, "ocr", text, quoted=printed.quoted(passage))
+                runs_on = statement.opening is Opening.NONE
+                return Sentence(self._kind, "ocr", text, quoted=printed.quoted(passage), runs_on=runs_on)
             case PrintNote(finding=Move.LEFT | Move.RIGHT as move) if self._style == "picture":
                 return notice(f"The print runs off the picture's {move.value}.")
             case PrintNote(finding=finding):
-                text = printed.finding(finding, headline.own_name(statement.own_name))
-                return Sentence(self._kind, "ocr", text) if isinstance(finding, Barcode) else notice(text)
+                if isinstance(finding, Barcode):
+                    return Sentence(self._kind, "ocr", barcodes.words(finding, headline.own_name(statement.own_name)))
+                return notice(printed.finding(finding))
             case NotPrinted():
                 sought = [f'"{target.words}"' for target in statement.targets]
                 by_word = sought and statement.fact in (Fact.WORD, Fact.INGREDIENTS)

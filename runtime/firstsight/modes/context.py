@@ -18,6 +18,7 @@ from firstsight.page import Label
 from firstsight.policy import Policy
 from firstsight.scene import Box, Scene
 from firstsight.teaching.look import LABEL_SIDE_PX
+from firstsight.teaching.taught import Taught
 from firstsight.vision.check import Flaw, flaw_of
 from firstsight.vision.frame import Frame, decode
 from firstsight.vision.sight import Glance
@@ -89,6 +90,10 @@ class Context:
     @property
     def policy(self) -> Policy:
         return self.memory.policy
+
+    @property
+    def taught(self) -> Taught:
+        return self.tools.taught
 
     def decode(self, short_side_px: int = _SEEING_SIDE_PX) -> Frame:
         with self.timed("frame"):

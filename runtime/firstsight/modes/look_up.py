@@ -27,7 +27,7 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
             yield from [Notice(Remark.OFFER_REST)] if page.rows else ()
             return
         if answer.exact:
-            named = (PrintNote(code, context.tools.taught.name_of(code)) for code in page.barcodes)
+            named = (PrintNote(code, context.taught.name_of(code)) for code in page.barcodes)
             yield from (note for note in named if note.own_name and query.fact is Fact.TITLE)
             yield from _quotes(answer.passages, Opening.FIRST)
             if query.fact in _CONDITIONAL:
@@ -73,7 +73,7 @@ def _offer(page: Page, quoted: Sequence[Passage], other_pages: bool) -> Iterator
 
 def _without_print(context: Context, page: Page) -> Iterator[Step]:
     """What is in view tells the asker whether to turn the thing round, or to aim elsewhere."""
-    yield from (PrintNote(code, context.tools.taught.name_of(code)) for code in page.barcodes)
+    yield from (PrintNote(code, context.taught.name_of(code)) for code in page.barcodes)
     if page.unread:
         yield from (Notice(Remark.UNREADABLE_TEXT) if each is Unread.PRINT else PrintNote(each) for each in page.unread)
         return

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from firstsight.barcode import Barcode
 from firstsight.events import Handover
 from firstsight.meaning import Notice, Opening, PrintNote, Query, Quote, Remark
 from firstsight.modes.aim import aimed
 from firstsight.modes.context import Context, Step, StreamOver
-from firstsight.page import Barcode, Cut, Mirrored, PageStart, Part, Passage, Unread
+from firstsight.page import Cut, Mirrored, PageStart, Part, Passage, Unread
 
 
 def read(context: Context, query: Query) -> Iterator[Step]:
@@ -32,7 +33,7 @@ def read(context: Context, query: Query) -> Iterator[Step]:
                 yield PrintNote(part)
                 block, paged, found = None, True, False
             case Barcode():
-                yield PrintNote(part, context.tools.taught.name_of(part))
+                yield PrintNote(part, context.taught.name_of(part))
             case Unread.PRINT if block is None:
                 yield Notice(Remark.UNREADABLE_TEXT)
             case _:

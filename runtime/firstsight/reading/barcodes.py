@@ -8,7 +8,8 @@ import zxingcpp
 from PIL import Image
 from zxingcpp import BarcodeFormat, ContentType
 
-from firstsight.page import Barcode, Symbol, Unread
+from firstsight.barcode import Barcode, Symbol
+from firstsight.page import Unread
 
 # Codabar and ITF are left out: with no check digit, stripes and half a code decode as a wrong number.
 _FORMATS = (

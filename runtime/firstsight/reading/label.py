@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from firstsight.english import printed
+from firstsight.english import misreadings
 from firstsight.page import Label, Mark, Passage, Row, Word
 from firstsight.reading.layout import blocks_of
 from firstsight.reading.ocr import Ocr
@@ -51,7 +51,7 @@ def label_of(ocr: Ocr, image: np.ndarray) -> Label:
     for index in {other for each in chosen for other in (each - 1, each + 1)} - chosen.keys():
         if 0 <= index < len(places) and sum(line.heights for line in places[index][2]) < _QUALIFIER_HEIGHTS:
             near = any(places[index][0] == places[each][0] for each in chosen)
-            if near and any(printed.negates(reader.text_of(line)) for line in places[index][2]):
+            if near and any(misreadings.negates(reader.text_of(line)) for line in places[index][2]):
                 chosen[index] = read(index)
     if not chosen or not all(word.sure for row in chosen.values() for word in row.words):
         return Label(has_print=bool(chosen) or len(wordy) >= 2)
@@ -75,7 +75,11 @@ def _with_words(row: Row, wanted: Callable[[Word], bool]) -> Row:
 def _sure_part(row: Row) -> Row | None:
     """None if what is missing could change the meaning of the rest, or if the rest is only a letter or two."""
     unsure = [word for word in row.words if not word.sure]
-    if not is_legible(row) or any(printed.critical(word.text) for word in unsure) or 2 * len(unsure) > len(row.words):
+    if (
+        not is_legible(row)
+        or any(misreadings.critical(word.text) for word in unsure)
+        or 2 * len(unsure) > len(row.words)
+    ):
         return None
     sure = _with_words(row, lambda word: word.sure)
     return sure if sum(map(str.isalnum, sure.text)) >= 3 or any(cell.display for cell in sure.cells) else None

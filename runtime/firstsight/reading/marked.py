@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from firstsight.english import printed
+from firstsight.english import misreadings
 from firstsight.reading.marks import Kind, Span
 from firstsight.reading.spelling import Guess
 
@@ -41,7 +41,7 @@ def _with_cents(guess: Guess, small: Sequence[Span]) -> Guess:
     for span in (span for span in small if span.presence >= LIKELY_MARK):
         first = next((index for index, place in enumerate(guess.places) if span.holds(place)), 0)
         if first and text[first - 1 : first + 1].isdigit() and "." not in text:
-            cents = span.presence >= SURE_MARK and printed.are_cents(text[:first], text[first:])
-            price = printed.mended(f"{text[:first]}.{text[first:]}")
+            cents = span.presence >= SURE_MARK and misreadings.are_cents(text[:first], text[first:])
+            price = misreadings.mended(f"{text[:first]}.{text[first:]}")
             return replace(guess, text=price) if cents else replace(guess, confidence=0.0)
     return guess

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from firstsight.english import printed
+from firstsight.english import misreadings
 from firstsight.reading.ink import Blob, Ink, blobs_in
 from firstsight.reading.lines import Strip
 from firstsight.reading.ocr import STRIP_PX, Ocr
@@ -53,7 +53,7 @@ def price_in(ocr: Ocr, ink: Ink) -> Price | None:
         text = f"{whole.text} {digits}"
     else:  # a power, a footnote or tenths
         text, confidence = whole.text + digits, 0.0
-    return Price([*head, Guess(printed.mended(text), confidence, whole.start, end)], end)
+    return Price([*head, Guess(misreadings.mended(text), confidence, whole.start, end)], end)
 
 
 def _small_after(last: Blob, blobs: list[Blob]) -> list[Blob]:

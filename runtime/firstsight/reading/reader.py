@@ -6,8 +6,9 @@ from threading import Event
 
 import numpy as np
 
+from firstsight.barcode import Barcode
 from firstsight.config import Camera
-from firstsight.page import Barcode, Cut, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
+from firstsight.page import Cut, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
 from firstsight.reading.framing import moves_for
 from firstsight.reading.label import label_of
 from firstsight.reading.ocr import Ocr

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from firstsight.english import printed
+from firstsight.english import misreadings
 from firstsight.page import Cell, Mark, Row, Word, around
 from firstsight.reading import tables
 from firstsight.reading.boxes import BOX_MARKS, TickBox, boxes_along, paint_out, with_boxes_first
@@ -69,7 +69,7 @@ class RowReader:
         for x in blanks if cells and not boxes else ():
             cells.append(Cell((Word("", mark=Mark.BLANK),), cells[0].box._replace(x=x, w=0)))
             cells.sort(key=lambda cell: cell.box.x)
-        priced = len(cells) > 1 and printed.is_amount(cells[-1].text)
+        priced = len(cells) > 1 and misreadings.is_amount(cells[-1].text)
         return Row(tuple(map(_checked, cells)), number, block.tabular or priced or any(map(_has_box, cells)))
 
     def _guesses(self, line: Line) -> list[Guess]:
@@ -79,7 +79,7 @@ class RowReader:
         if line not in self._known:
             return self._words.transcript(line)
         guesses = with_marks(self._known[line], self._words.marks(line))
-        return Transcript(line, placed(guesses, [printed.pronounceable(guess.text) for guess in guesses]))
+        return Transcript(line, placed(guesses, [misreadings.pronounceable(guess.text) for guess in guesses]))
 
     def _joined(self, lines: Sequence[Line]) -> list[Line]:
         """The detector's parts of one line overlap, and each would have its own reading of the letters between."""
@@ -184,5 +184,5 @@ def _checked(cell: Cell) -> Cell:
             sign = words.pop()
             word = replace(word, text=sign.text + word.text, sure=sign.sure and word.sure)
         words.append(word)
-    impossible = printed.impossible([word.text for word in words])
+    impossible = misreadings.impossible([word.text for word in words])
     return replace(cell, words=tuple(replace(w, sure=False) if n in impossible else w for n, w in enumerate(words)))

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from firstsight.english import printed
+from firstsight.english import misreadings
 from firstsight.reading.lines import Strip
 
 SMUDGE = "\ufffd"
@@ -141,7 +141,7 @@ def _guess(word: list[_Character], strip: Strip) -> Guess:
         if each.text not in _SILENT or (each.text in ".,:" and following.text.isdigit())
     ]
     places = tuple(strip.place((each.first + 0.5) * _STEP_PX) for each in word)
-    text = printed.mended("".join(each.text for each in word))
+    text = misreadings.mended("".join(each.text for each in word))
     reach = _STEP_PX * strip.step
     confidence = min(each.confidence for each in heard or word)
     return Guess(text, confidence, places[0] - reach, places[-1] + reach, places)

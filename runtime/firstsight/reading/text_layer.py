@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from firstsight.english import printed
+from firstsight.english import misreadings
 from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.spelling import SMUDGE, Guess, legibility
@@ -68,7 +68,7 @@ def _spelling(word: list[Letter]) -> str:
     for index in range(1, len(word)):
         large, small = (letter.bottom - letter.top for letter in word[index - 1 : index + 1])
         if text[index - 1 : index + 1].isdigit() and small < 0.8 * large:
-            return text[:index] + ("." if printed.are_cents(text[:index], text[index:]) else "^") + text[index:]
+            return text[:index] + ("." if misreadings.are_cents(text[:index], text[index:]) else "^") + text[index:]
     return text.translate(_LIGATURES)
 
 

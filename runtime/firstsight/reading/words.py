@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from firstsight.english import printed
+from firstsight.english import misreadings
 from firstsight.page import Edge, Mark, Word
 from firstsight.reading.ink import Blob, Ink, blobs_in, closed, ink_of
 from firstsight.reading.lines import Line, Strip, strip_of
@@ -95,7 +95,7 @@ class Transcriber:
     def _checked(self, line: Line, guesses: list[Guess], cut: set[int], across: int = 1) -> list[Placed]:
         sure = [_confident(guess) for guess in guesses]
         doubtful = (
-            guess.confidence < _BEYOND_DOUBT if printed.critical(guess.text) else guess.confidence < SURE_WORD
+            guess.confidence < _BEYOND_DOUBT if misreadings.critical(guess.text) else guess.confidence < SURE_WORD
             for guess in guesses
             if guess.confidence >= _AGREED
         )
@@ -233,7 +233,7 @@ class Transcriber:
         return [unit for unit in units if not self._taken(unit.spine[-1] + unit.along * unit.height, ink.line)]
 
     def _cut_words(self, line: Line, guesses: Sequence[Guess]) -> set[int]:
-        critical = {index for index, guess in enumerate(guesses) if printed.critical(guess.text)}
+        critical = {index for index, guess in enumerate(guesses) if misreadings.critical(guess.text)}
         cut: set[int] = set()
         if not guesses:
             return cut
@@ -274,8 +274,8 @@ def cut_edges(line: Line, image: np.ndarray, spare: float = 0.0) -> set[Edge]:
 
 
 def _confident(guess: Guess) -> bool:
-    needed = SURE_CRITICAL_WORD if printed.critical(guess.text) else SURE_WORD
-    return guess.confidence >= needed and printed.pronounceable(guess.text)
+    needed = SURE_CRITICAL_WORD if misreadings.critical(guess.text) else SURE_WORD
+    return guess.confidence >= needed and misreadings.pronounceable(guess.text)
 
 
 def _second_opinion(guesses: Sequence[Guess], again: Sequence[Guess]) -> list[bool]:
@@ -288,7 +288,7 @@ def _second_opinion(guesses: Sequence[Guess], again: Sequence[Guess]) -> list[bo
         if change == "equal":
             for index, other in zip(range(start, end), again[other_start:other_end], strict=True):
                 sure[index] |= guesses[index].confidence >= _AGREED and _confident(other)
-        elif "".join(ours) != "".join(theirs) and any(map(printed.critical, ours + theirs)):
+        elif "".join(ours) != "".join(theirs) and any(map(misreadings.critical, ours + theirs)):
             for index in range(start, end) if ours else [min(start, len(first) - 1)]:
                 sure[index] &= guesses[index].confidence >= _BEYOND_DOUBT and bool(ours)
     return sure

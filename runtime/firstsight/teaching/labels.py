@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from enum import Enum, auto
 
-from firstsight.english import printed
-from firstsight.page import Barcode, Cell, Page, Symbol
-from firstsight.teaching.store import Print
+from firstsight.barcode import Barcode, Symbol
+from firstsight.english import misreadings
+from firstsight.page import Cell, Page
+from firstsight.teaching.prints import Print
 
 _MAIN_WORDS, _OTHER_WORDS = 10, 150
 _MAIN_HEIGHT = 0.25  # of the largest line's
@@ -107,7 +108,7 @@ def contradicted(taught: Sequence[Print], seen: Print) -> bool:
     return bool(
         (codes and seen.barcode and seen.barcode not in codes)
         or (amounts and seen.amounts and amounts.isdisjoint(seen.amounts))
-        or any(printed.negates(word) and not _among(word, known) for word in new)
+        or any(misreadings.negates(word) and not _among(word, known) for word in new)
         or any(_opposed(word, other) or _opposed(other, word) for word in new for other in known)
     )
 
@@ -148,7 +149,7 @@ def _plain(text: str) -> str:
 
 def _words(text: str) -> list[str]:
     """No numbers: dates and batches change from one pack to the next, and prices belong to the shelf."""
-    return [word for word in re.findall(r"[^\W\d_]+", _plain(text)) if len(word) >= 3 or printed.negates(word)]
+    return [word for word in re.findall(r"[^\W\d_]+", _plain(text)) if len(word) >= 3 or misreadings.negates(word)]
 
 
 def _distinct(words: Iterable[str]) -> tuple[str, ...]:

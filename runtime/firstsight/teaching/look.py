@@ -8,7 +8,7 @@ import numpy as np
 
 from firstsight.scene import Box
 from firstsight.teaching.labels import print_on
-from firstsight.teaching.store import Print
+from firstsight.teaching.prints import Print
 from firstsight.vision.frame import Frame
 from firstsight.vision.sight import Sight
 

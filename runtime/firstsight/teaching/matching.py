@@ -11,7 +11,8 @@ from firstsight.scene import Support
 from firstsight.teaching import labels
 from firstsight.teaching.labels import Agreement
 from firstsight.teaching.look import Look
-from firstsight.teaching.store import OwnThing, Print
+from firstsight.teaching.prints import Print
+from firstsight.teaching.store import OwnThing
 
 _MIDDLE_GAIN = 0.1  # more than a look at the middle adds to a likeness, so below this it is not taken
 _CLOSE_CALL = 0.01  # between two things' likenesses

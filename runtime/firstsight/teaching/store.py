@@ -9,30 +9,17 @@ from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from firstsight.config import explain, home
 from firstsight.errors import FirstsightError
 from firstsight.files import write_atomically
+from firstsight.teaching.prints import Print, Stored
 
 VERSION = 1
 MAX_THINGS, MAX_PHOTOS, MAX_NAME_CHARS = 500, 20, 60
 
 _DETERMINERS = frozenset(("my", "our", "your", "the"))  # not "a", which tells vitamin A from the others
-
-
-class Stored(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", ser_json_bytes="base64", val_json_bytes="base64")
-
-
-class Print(Stored):
-    """What one picture shows of a label. Words are in small letters, with no accents."""
-
-    main: tuple[str, ...] = ()  # its largest words that were surely read
-    guessed: tuple[str, ...] = ()  # its largest words that were not
-    rest: tuple[str, ...] = ()  # of the print in the picture
-    amounts: tuple[str, ...] = ()  # strengths that were surely read, such as "200mg" and "1.5%"
-    barcode: str = ""  # a product's, if it is the only one in view
 
 
 class Photo(Stored):

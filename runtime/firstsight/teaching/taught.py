@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from firstsight.barcode import Barcode, Symbol
 from firstsight.bundle import Bundle
 from firstsight.catalogue import Trait
 from firstsight.errors import FirstsightError
 from firstsight.meaning import Intent, Query, Sighting, Target
-from firstsight.page import Barcode, Symbol
 from firstsight.scene import Scene, Support, Thing, Unboxed
 from firstsight.teaching import store
 from firstsight.teaching.labels import product_in

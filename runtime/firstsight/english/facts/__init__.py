@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from firstsight.barcode import Barcode
 from firstsight.english.facts import contacts, dates, labels, money, prose
 from firstsight.english.facts.spans import Found, Print
 from firstsight.meaning import Fact, Target
-from firstsight.page import Barcode, Page, Passage
+from firstsight.page import Page, Passage
 
 _FINDERS: dict[Fact, Callable[[Print, Sequence[str]], Found]] = {
     Fact.TOTAL: money.total,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from statistics import median
 
-from firstsight.english import printed
+from firstsight.english import misreadings
 from firstsight.english.facts import money
 from firstsight.english.facts.spans import Found, Print, Span, either, exactly
 from firstsight.page import Mark
@@ -89,6 +89,6 @@ def _unnegated(page: Print, row: Span) -> Span:
     """ "SUGAR" in large letters may have "no added" or "free" in small ones, on the line next to it."""
     index = page.rows.index(row)
     before, after = page.rows[max(index - 1, 0)], page.rows[min(index + 1, len(page.rows) - 1)]
-    leads = len(before.spots) <= 3 and printed.negates(before.text) and page.below(before) == row
+    leads = len(before.spots) <= 3 and misreadings.negates(before.text) and page.below(before) == row
     trails = after.text.lower().strip(".!") in ("free", "less") and page.below(row) == after
     return (before if leads else Span()) + row + (after if trails else Span())

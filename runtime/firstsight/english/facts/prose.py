@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from firstsight.english import printed
+from firstsight.english import cautions
 from firstsight.english.facts.spans import Found, Print, Span, either, exactly
 
 _DOSING = re.compile(
@@ -99,7 +99,7 @@ def pattern_for(word: str) -> re.Pattern[str]:
 
 
 def _measures(text: str) -> bool:
-    return printed.has_dose(text) and not _STRENGTH_ONLY.match(text)
+    return cautions.has_dose(text) and not _STRENGTH_ONLY.match(text)
 
 
 def _whole(page: Print, wanted: Callable[[str], bool]) -> tuple[Span, ...]:

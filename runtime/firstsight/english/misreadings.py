@@ -1,0 +1,60 @@
+"""Which printed words matter most, and which readings of them cannot be right."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import accumulate
+
+_UNIT = r"(?:[mµμuk]?g|mcg|m?l|iu|oz|units?|%)"
+_NEGATION = r"(?:no|not|non|never|none|without|cannot|\w+n['’]?t(?<!ent)(?<!ant)(?<!int)(?<!unt))"  # noqa: RUF001
+_CRITICAL = re.compile(rf"\d|[¼½¾]|^\W*(?:{_UNIT}|{_NEGATION})\W*$", re.IGNORECASE)
+_NEGATING = re.compile(rf"\b(?:{_NEGATION}|free|less|zero|de-?caf\w*)\b", re.IGNORECASE)
+# What a lost decimal point or space, or a letter taken for a digit, leaves behind.
+_MALFORMED = re.compile(
+    rf"""(?<![\d.,:/-])(?!(?<=\d\ )\d{{3}}\b)0\d+\ ?{_UNIT}(?!\w)
+    | (?<![\w.,:/-])0[.,]?\ \d\S*
+    | (?<![\w.,:/-])[1-9](?:1/[234]|2/3|3/4)\ ?(?:{_UNIT}|tb?sp|(?:tea|table)spoons?|tablets?|cups?)(?!\w)
+    | (?<![\w.,:/-])\d+[.,]?\ [.,]?\d{{1,2}}\ ?{_UNIT}(?!\w)
+    | (?<!\w)(?-i:[OoIl]+[.,]?\d[\d.,]*|\d[\d.,]*[Oo][\dOo]*)\ ?{_UNIT}(?!\w)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def critical(word: str) -> bool:
+    """A number, a unit or a negation: one wrong character changes what a listener does."""
+    return bool(_CRITICAL.search(word))
+
+
+def negates(text: str) -> bool:
+    return bool(_NEGATING.search(text))
+
+
+def is_amount(text: str) -> bool:
+    return bool(re.fullmatch(r"\S{0,3} ?\d[\d,]*[.,]\d\d ?\S?", text))
+
+
+def mended(word: str) -> str:
+    """Where what the recogniser gave can only be a twin of what is printed: a currency sign, or a unit's g."""
+    word = re.sub(r"(?<=\d)([km])9$", r"\1g", word)
+    return re.sub(r"^(-?)([fS])(?=[\d,]+\.\d\d$)", lambda sign: sign[1] + {"f": "£", "S": "$"}[sign[2]], word)
+
+
+def pronounceable(word: str) -> bool:
+    """By a voice for the Latin alphabet."""
+    return all(not letter.isalpha() or letter in "µμºª" or "LATIN" in unicodedata.name(letter, "") for letter in word)
+
+
+def impossible(texts: Sequence[str]) -> set[int]:
+    """Which of these words are part of a quantity that cannot have been read right."""
+    ends = list(accumulate(len(text) + 1 for text in texts))
+    return {
+        index
+        for match in _MALFORMED.finditer(" ".join(texts))
+        for index, end in enumerate(ends)
+        if end - 1 > match.start() and end - 1 - len(texts[index]) < match.end()
+    }
+
+
+def are_cents(whole: str, small: str) -> bool:
+    """Whether these small digits after large ones make a price."""
+    return bool(re.fullmatch(r"\d\d[$£€¥]?", small) and re.fullmatch(r"\D*\d+(,\d{3})*", whole))
