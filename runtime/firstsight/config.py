@@ -1,7 +1,8 @@
 """The user's settings, and the folders that things are kept in."""
 
+import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -12,11 +13,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from tomlkit.exceptions import TOMLKitError
 
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.files import locked, write_atomically
 
 SETTINGS_VERSION = 1
 MIN_VOLUME, MAX_VOLUME = 10, 100
 MIN_RATE_WPM, MAX_RATE_WPM = 80, 400
+_WHERE_SPEECH_GOES = ("output", "output_device")
+
+log = logging.getLogger(__name__)
 
 
 def home() -> Path:
@@ -69,26 +73,27 @@ def settings_path() -> Path:
 
 
 def load_settings() -> Settings:
-    return _validate(_read().unwrap())
+    return _validate(_with_private_speech(_read()).unwrap())
 
 
 def change_setting(name: str, value: object) -> None:
     """Store one setting, keeping the file's other lines and comments. Those may be bad, so that each can be mended."""
-    name, document = _plain(name), _read()
+    name = _plain(name)
     if name == "version":
         raise FirstsightError("The version is not a setting.")
-    versions = {key: stored for key, stored in document.unwrap().items() if _plain(key) == "version"}
-    checked = _validate({**versions, name: value})
-    for key in [key for key in document if _plain(key) == name]:
-        del document[key]
-    if not versions:
-        document["version"] = SETTINGS_VERSION
-    document[name] = checked.model_dump()[name]
-    write_atomically(settings_path(), tomlkit.dumps(document).encode())
-    with suppress(FirstsightError):  # while others are bad, the last good ones stay as they were
-        settings = load_settings()
-        if settings.output == "companion" or _last_good_path().exists():
-            keep_as_last_good(settings)
+    checked = _validate({name: value})
+    with locked(settings_path()):
+        document = _with_private_speech(_read())
+        versions = {key: stored for key, stored in document.unwrap().items() if _plain(key) == "version"}
+        _validate(versions)
+        for key in [key for key in document if _plain(key) == name]:
+            del document[key]
+        if not versions:
+            document["version"] = SETTINGS_VERSION
+        document[name] = checked.model_dump()[name]
+        write_atomically(settings_path(), tomlkit.dumps(document).encode())
+        if name in _WHERE_SPEECH_GOES or _last_good_path().exists():
+            keep_as_last_good()
 
 
 def settings_are_blank() -> bool:
@@ -96,18 +101,41 @@ def settings_are_blank() -> bool:
     return not _text_of(settings_path())
 
 
-def last_good_settings() -> Settings | None:
+def keep_as_last_good(served: Settings | None = None) -> None:
+    """The copy stands in for a file that is found emptied. `served` is what the file held when it was last whole."""
+    with locked(settings_path()):
+        settings = served
+        with suppress(FirstsightError):
+            if not settings_are_blank():  # a command may have changed it since
+                now = load_settings()
+                settings = now.model_copy(update=private_lines(served, now.model_fields_set))
+        if settings is None:
+            return
+        stored = {"version": SETTINGS_VERSION, **settings.model_dump(exclude_defaults=True)}
+        if settings != (_last_good() or Settings()):
+            write_atomically(_last_good_path(), tomlkit.dumps(stored).encode())
+
+
+def private_lines(before: Settings | None, named: Iterable[str]) -> dict[str, str]:
+    """Speech leaves the earphones only when the file says so, and never because it has lost a line."""
+    if before is None or before.output != "companion":
+        return {}
+    lost = set(_WHERE_SPEECH_GOES) - set(map(_plain, named))
+    return before.model_dump(include=lost, exclude_defaults=True)
+
+
+def _with_private_speech(document: tomlkit.TOMLDocument) -> tomlkit.TOMLDocument:
+    for name, value in private_lines(_last_good() if settings_path().exists() else None, document).items():
+        log.warning("%s no longer sets %s, which stays %r until it does.", settings_path(), name, value)
+        document[name] = value
+    return document
+
+
+def _last_good() -> Settings | None:
     with suppress(FirstsightError):
         if text := _text_of(_last_good_path()):
             return _validate(_parse(text).unwrap())
     return None
-
-
-def keep_as_last_good(settings: Settings) -> None:
-    """The copy stands in for a file that is found emptied."""
-    stored = {"version": SETTINGS_VERSION, **settings.model_dump(exclude_defaults=True)}
-    if settings != (last_good_settings() or Settings()):
-        write_atomically(_last_good_path(), tomlkit.dumps(stored).encode())
 
 
 def _last_good_path() -> Path:

@@ -27,9 +27,19 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 @contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """For reading a store and writing it back, with no other thread or process between. One thread may nest it."""
+    from filelock import FileLock  # slow to import, and most users of this module never come here
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock"), is_singleton=True):
+        yield
+
+
+@contextmanager
 def replacing_folder(target: Path) -> Iterator[Path]:
     """An empty folder to fill with files. It takes the place of `target` if the block ends well."""
-    from filelock import FileLock  # slow to import, and most users of this module never come here
+    from filelock import FileLock
 
     draft, old = (target.with_name(f".{target.name}.{suffix}") for suffix in ("draft", "old"))
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -53,3 +53,12 @@ def test_speech_moves_when_the_file_says_so(path):
         config.change_setting("output", "wearable")
         assert served.current().output == "wearable"
     assert at_start().output == "wearable"
+
+
+@pytest.mark.parametrize("left", [PRIVATE[:24], PRIVATE[:45], 'volume = 50\noutput_device = "earphones"'])
+def test_a_lost_line_stays_private_through_another_change_and_in_every_command(path, left):
+    at_start()
+    path.write_text(left)
+    assert config.load_settings() == WHOLE
+    config.change_setting("rate_wpm", 200)
+    assert at_start() == config.load_settings() == WHOLE.model_copy(update={"rate_wpm": 200})

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from firstsight.config import home
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.files import locked, write_atomically
 from firstsight.link import pairings
 from firstsight.link.external import PASSWORD_VARIABLE
 
@@ -19,8 +19,9 @@ def folder() -> Path:
 def companion_password() -> str:
     """Made on first use, in the form of a unit's EnvironmentFile."""
     path, start = folder() / "companion.env", f"{PASSWORD_VARIABLE}="
-    if not path.exists():
-        write_atomically(path, f"{start}{secrets.token_hex(16)}\n".encode())
+    with locked(folder()):
+        if not path.exists():
+            write_atomically(path, f"{start}{secrets.token_hex(16)}\n".encode())
     line = path.read_text(errors="replace").strip()
     if not (line.startswith(start) and line.removeprefix(start).isalnum()):
         raise FirstsightError(f"{path} is damaged. Delete it, and run firstsight service install --mosquitto again.")
