@@ -6,6 +6,7 @@ from typing import Literal
 
 from firstsight.config import Camera, Settings
 from firstsight.scene import Scene, Thing, Unboxed
+from firstsight.wearer import Wearer
 
 Mode = Literal["describe", "read", "find", "ask", "watch"]
 Kind = Literal["headline", "detail", "notice"]
@@ -56,6 +57,7 @@ class Request:
     stream: Stream | None = None
     brief: bool = False  # a reading stops after its first block
     age_s: float = 0.0  # of the picture, when it is one that came with an earlier request
+    wearer: Wearer | None = None  # None for the command line, or a program
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ from firstsight.samples import PHOTO
 from firstsight.speech.voices import Voices
 from firstsight.vision.frame import decode
 from firstsight.vision.sight import Sight
+from firstsight.wearer import Wearer
 
 
 def steps(context: Context) -> Iterator[Step]:
@@ -42,7 +43,9 @@ def steps(context: Context) -> Iterator[Step]:
     if not (asked := understand(context)):
         yield Notice(Remark.NO_QUESTION)
         return
-    query = policy.admit(context.tools.taught.marked(asked))
+    query = policy.admit(context.taught.marked(asked))
+    if isinstance(query, Query):
+        yield from map(Notice, context.taught.troubles(query, again=not context.request.stream))
     if isinstance(query, Refusal):  # at once, since a better picture would not change it
         yield from (query, StreamOver())
     elif query.intent in modes.OF_PRINT:
@@ -82,6 +85,7 @@ class Pipeline:
         self.bundle = bundle
         self.backend = choose_backend(backend, bundle, precision)
         self.model = SupervisedModel(bundle, self.backend, precision)
+        self.wearer = Wearer()  # of the requests that name none
         self._voices = Voices(bundle)
         self._streams: WeakKeyDictionary[StreamId, Memory] = WeakKeyDictionary()
         if preload_model:
@@ -108,7 +112,7 @@ class Pipeline:
                 yield step
 
     def context(self, request: Request, cancel: threading.Event | None = None) -> Context:
-        context = Context.alone(request, self.tools)
+        context = Context.alone(request, self.tools, request.wearer or self.wearer)
         context.cancel = cancel or context.cancel
         if request.stream:
             context.memory = self._streams.setdefault(request.stream.id, context.memory)
@@ -129,8 +133,9 @@ class Pipeline:
             voice.result()
 
     def forget(self) -> None:
-        """Drop all that is held of the last picture. Any thread may call this, and it returns at once."""
-        self.tools.forget()
+        """Drop all that is held here of the last picture. Any thread may call this, and it returns at once."""
+        self.wearer.forget_picture()
+        self.model.forget()
 
     def close(self) -> None:
         self.model.close()

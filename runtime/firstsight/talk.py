@@ -24,6 +24,7 @@ Command = Literal[
     "help",
 ]
 Task = Literal["ask", "guide", "watch", "aim", "remember"]  # each needs a picture
+Unlearning = Literal["forget", "undo"]
 STREAMS: dict[str, Mode] = {"guide": "find", "watch": "watch", "aim": "read"}
 
 
@@ -31,8 +32,8 @@ STREAMS: dict[str, Mode] = {"guide": "find", "watch": "watch", "aim": "read"}
 class Wish:
     """What spoken words ask for."""
 
-    what: Command | Task
-    words: str = ""  # the question, the thing to be guided to, or the name to remember
+    what: Command | Task | Unlearning
+    words: str = ""  # the question, the thing to be guided to, or the name to remember or forget
     of_print: bool = False  # it will be answered by reading
     echo: str = ""  # said first, where the answer would not show what was heard
 
@@ -65,9 +66,10 @@ class Glimpse:
 
 @dataclass(frozen=True)
 class Lesson:
-    """Work: learn the thing in the picture, by the request's words."""
+    """Work: learn the thing in the picture by the request's words, forget the thing that they name, or undo either."""
 
     request: Request
+    what: Literal["remember"] | Unlearning = "remember"
 
 
 Errand = Recording | Glimpse | Lesson

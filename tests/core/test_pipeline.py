@@ -15,6 +15,7 @@ from firstsight.english import notices
 from firstsight.errors import FirstsightError
 from firstsight.events import Done, Handover, Request, Seen, Stream, Utterance
 from firstsight.meaning import Remark
+from firstsight.modes.context import LastLook
 from firstsight.pipeline import Pipeline
 from firstsight.samples import PHOTO, PHOTOS
 from firstsight.vision.frame import decode
@@ -188,6 +189,6 @@ def test_a_file_that_cannot_be_used_gets_a_remedy_that_can_work(pipeline, tmp_pa
 
 def test_forgetting_drops_the_picture(pipeline):
     run(pipeline, PHOTO, settings=BRIEF)
-    assert pipeline.tools.last_glance
+    assert pipeline.wearer.picture.of(LastLook).glance
     pipeline.forget()
-    assert pipeline.tools.last_glance is pipeline.tools.last_view is None
+    assert pipeline.wearer.picture.of(LastLook) == LastLook()

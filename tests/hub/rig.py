@@ -37,9 +37,10 @@ def utterance(text, kind="headline", seconds=0.1, **fields):
     return Utterance(Sentence(kind, "template", text, **fields), voiced(text, seconds))
 
 
-def printed(text, seconds=0.1):
+def printed(text, seconds=0.1, runs_on=False):
     """A sentence of a reading."""
-    return Utterance(Sentence("detail", "ocr", text, quoted=tuple(text.rstrip(".").split())), voiced(text, seconds))
+    sentence = Sentence("detail", "ocr", text, quoted=tuple(text.rstrip(".").split()), runs_on=runs_on)
+    return Utterance(sentence, voiced(text, seconds))
 
 
 def echo(request, cancel):

@@ -4,6 +4,7 @@ import io
 from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -19,12 +20,13 @@ from firstsight.english.understanding import Understanding
 from firstsight.events import Done, Request, Sentence
 from firstsight.meaning import Query
 from firstsight.modes.context import Context
+from firstsight.modes.tools import Tools
 from firstsight.page import Cell, Label, Passage, Row, Word
 from firstsight.samples import PHOTO
 from firstsight.scene import Box, Scene, Support, Thing, Unboxed
-from firstsight.teaching.taught import Taught
 from firstsight.vision.frame import Frame, decode
 from firstsight.vision.salience import angle_deg, support_of
+from firstsight.wearer import Wearer
 
 SIZE = (640, 480)
 NAMES = Names(built_in())
@@ -77,6 +79,7 @@ class Stage:
     """It stands for the tools, and for each model in them. Give it a real `reader` or `understanding` if need be."""
 
     catalogue, names, embedding_model = built_in(), NAMES, "a recogniser@1"
+    taught = Tools.taught
 
     def __init__(self, *things, **script):
         language = SimpleNamespace(
@@ -89,9 +92,9 @@ class Stage:
         detector = SimpleNamespace(labels=list(vocabulary.CLASSES))
         manifest = SimpleNamespace(language=language, detector=detector, likenesses=Likenesses())
         self.bundle = SimpleNamespace(manifest=manifest)
-        self.taught = Taught(self.bundle, self, lambda: self.reader)
+        self.wearer, self._taught = Wearer(), WeakKeyDictionary()
         self.sight = self.model = self.reader = self
-        self.understanding, self.last_glance, self.last_view = _by_rule(), None, None
+        self.understanding = _by_rule()
         self.things, self.scene_fields = things, {}
         self.margins, self.margin = {}, -5.0  # by a word of the question, and for all others
         self.reply = " white."  # or a function of the prompt
@@ -105,7 +108,7 @@ class Stage:
         """`mode` may be a Query, which then stands for what was understood."""
         query, mode = (mode, "ask") if isinstance(mode, Query) else (None, mode)
         request = Request(image or picture(*self.things), mode, words, Settings(**settings), stream=stream)
-        context = Context.alone(replace(request, age_s=age_s, brief=brief), self)
+        context = Context.alone(replace(request, age_s=age_s, brief=brief), self, self.wearer)
         if stream:
             context.memory = self._streams.setdefault(stream.id, context.memory)
             context.memory.heard.extend(stream.heard)

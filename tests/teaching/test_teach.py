@@ -80,29 +80,27 @@ def test_things_are_listed_and_forgotten_in_any_letter_case_and_leave_no_trace(h
     teach("My Juice", "SUNNY", "Apple juice", photos=3)
     teach("the beans", barcode="5000157024671")
     (home / ".taught.json.killed").write_text("sunny")
-    assert (
-        run().output == 'the beans: 1 photo; barcode 5000157024671.\nMy Juice: 3 photos; label "sunny apple juice".\n'
-    )
+    assert run().output == "the beans: 1 photo; barcode 5000157024671.\nMy Juice: 3 photos.\n"
     assert stat.S_IMODE(store.path().stat().st_mode) == 0o600
     assert run("--forget", " my  juice").output == "Forgot My Juice.\n"
-    assert not any(b"sunny" in path.read_bytes() for path in home.iterdir())
+    assert not any(b"sunny" in path.read_bytes() or b"Juice" in path.read_bytes() for path in home.iterdir())
     assert "Nothing is taught as" in run("--forget", "my juice").output
 
 
 def test_teaching_a_name_again_adds_photos_up_to_the_limit_and_loses_none():
     teach("my keys", photos=19)
-    assert len(teach("My keys", "Yale").photos) == len(teach("my keys", "Yale").photos) == 20
+    assert len(teach("My keys", likeness=0.5).photos) == len(teach("my keys", likeness=0.5).photos) == 20
     with pytest.raises(FirstsightError, match="limit is 20"):
-        teach("my keys", "Chubb")
+        teach("my keys", likeness=0.4)
     assert [len(each.photos) for each in store.load()] == [20]
 
 
 def test_the_501st_thing_is_refused_before_any_model_is_loaded(home):
     home.mkdir()
     things = [own(f"thing {number}").model_dump(mode="json") for number in range(500)]
-    store.path().write_text(json.dumps({"version": 1, "things": things}))
+    store.path().write_text(json.dumps({"version": store.VERSION, "things": things}))
     assert "500 things are taught" in run("one more", PHOTO, "--bundle", "nowhere").output
-    assert len(teach("thing 7", "Yale").photos) == 2
+    assert len(teach("thing 7", likeness=0.5).photos) == 2
 
 
 def test_one_barcode_has_one_name():
@@ -129,7 +127,7 @@ def test_a_mistaken_command_names_its_cause(arguments, cause):
     assert result.exit_code and cause in result.output and not store.path().exists()
 
 
-@pytest.mark.parametrize(("text", "cause"), [("", "damaged"), ("[]", "damaged"), ('{"version": 2}', "Upgrade")])
+@pytest.mark.parametrize(("text", "cause"), [("", "damaged"), ("[]", "damaged"), ('{"version": 3}', "Upgrade")])
 def test_a_damaged_or_newer_file_is_never_written_over(home, text, cause):
     home.mkdir()
     store.path().write_text(text)
@@ -138,12 +136,8 @@ def test_a_damaged_or_newer_file_is_never_written_over(home, text, cause):
     assert store.path().read_text() == text
 
 
-def test_version_1_of_the_file_opens(home):
-    home.mkdir()
-    store.path().write_text(
-        """{"version": 1, "things": [{"name": "my juice", "kind": "carton", "medicine": false, "recogniser": "r@1",
-        "photos": [{"embedding": "ADwAAA==", "label": {"main": ["sunny"], "guessed": ["appel"], "rest": ["litre"],
-        "amounts": ["100%"], "barcode": "5000157024671"}}]}]}"""
-    )
-    [juice] = store.load()
-    assert (juice.photos[0].vector.tolist(), juice.barcodes) == ([1, 0], {"5000157024671"})
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_notepad_has_saved_opens(encoding):
+    taught = teach("my café mug", "Yale")
+    store.path().write_text(store.path().read_text("utf-8"), encoding, newline="\r\n")
+    assert store.load() == [taught]

@@ -47,8 +47,8 @@ def test_one_participant_has_one_spelling(store, session):
 
 
 def test_a_newer_schema_is_refused(store):
-    sqlite3.connect(database_path()).execute("PRAGMA user_version = 3")
-    assert "schema version 3. Upgrade" in trial("list", status=1)
+    sqlite3.connect(database_path()).execute("PRAGMA user_version = 4")
+    assert "schema version 4. Upgrade" in trial("list", status=1)
 
 
 def test_export_gives_peoples_order_and_marks_the_boxes_as_a_models(store, session, tmp_path):

@@ -246,7 +246,7 @@ def replay(name: str, bundle_path: Path | None, brief: bool) -> None:
 @click.argument("code")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def forget(code: str, yes: bool) -> None:
-    """Erase the participant CODE from every trial, for good."""
+    """Erase the participant CODE from every trial, with the things that they taught, for good."""
     from firstsight.trials.records import local_time
     from firstsight.trials.store import frames_folder, open_store
 

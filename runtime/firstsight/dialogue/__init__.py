@@ -3,7 +3,7 @@
 machine.py      what each message means
 turn.py         one request, until its speech is over; playout.py paces its audio
 listening.py    a spoken request, until it is known what it asks
-streaming.py    a stream's frames
+streaming.py    a stream's frames; interruption.py lets it, or a reading, go on after a command
 keeper.py       what is kept between requests; answer.py is the last answer, and the listener's place in it
 retelling.py    repeating that answer, and moving through it
 menu.py         the button's menu
@@ -11,8 +11,9 @@ presence.py     heartbeats, and announcements that wait for the wearer
 observer.py     how a trial watches; observation.py keeps its books
 """
 
-from firstsight.dialogue.effects import Effect, Forget, Hush, Job, Microphone, Offsets, Play, Script
+from firstsight.dialogue.effects import Effect, Forget, Hush, Job, Microphone, Play, Script
 from firstsight.dialogue.machine import Dialogue
 from firstsight.dialogue.observer import Observer
+from firstsight.wearer import Offsets
 
 __all__ = ["Dialogue", "Effect", "Forget", "Hush", "Job", "Microphone", "Observer", "Offsets", "Play", "Script"]

@@ -8,6 +8,7 @@ from firstsight.config import Settings
 from firstsight.events import Audio, Request, Sentence, Utterance
 from firstsight.protocol import Down
 from firstsight.talk import Errand
+from firstsight.wearer import Offsets
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,4 @@ class Forget:
     """Have the pipeline drop what it holds of the last picture."""
 
 
-@dataclass(frozen=True)
-class Offsets:
-    """What the wearer has added to the settings. As an effect: store this with the pairing."""
-
-    volume: int = 0
-    rate_wpm: int = 0
-
-
-Effect = Down | Job | Play | Hush | Microphone | Forget | Offsets
+Effect = Down | Job | Play | Hush | Microphone | Forget | Offsets  # which are to be stored with the pairing

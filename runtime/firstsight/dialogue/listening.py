@@ -36,11 +36,11 @@ class Turning(Enum):
 class Listening:
     """The audio is held here and in its jobs, and nowhere else."""
 
-    def __init__(self, device: str, control: Control, was_reading: bool, now_s: float) -> None:
+    def __init__(self, device: str, control: Control, now_s: float) -> None:
         self.state = ListeningState.OPEN
         self.picture: Picture | None = None
         self.heard = Heard()
-        self.size, self.was_reading = control.size, was_reading
+        self.size = control.size
         self.overhears = control.microphone == "companion"  # the audio is that of the companion's microphone
         self.job: Job | None = None  # the hearing that is under way
         self.glimpse: Job | None = None

@@ -4,14 +4,15 @@ A request opens a turn. It is then either a capture, which `_look` answers, or a
 A spoken request is first listened to, and `_grant` then makes it one or the other.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, cast, get_args
 
 from firstsight import protocol
 from firstsight.config import Camera, Settings
 from firstsight.dialogue import menu, retelling
 from firstsight.dialogue.answer import Bookmark, KeptAnswer, Picture
-from firstsight.dialogue.effects import Effect, Forget, Hush, Job, Microphone, Offsets, Script
+from firstsight.dialogue.effects import Effect, Forget, Hush, Job, Microphone, Script
+from firstsight.dialogue.interruption import Interruption
 from firstsight.dialogue.keeper import Keeper
 from firstsight.dialogue.listening import Listening, Turning
 from firstsight.dialogue.menu import Entry, Menu, Press
@@ -41,6 +42,7 @@ from firstsight.protocol import (
     Voice,
 )
 from firstsight.talk import STREAMS, Command, Glimpse, Heard, Lesson, Recording, Wish
+from firstsight.wearer import Offsets, Owner, Wearer
 
 _STEPS = {
     "louder": menu.VOLUME_STEP,
@@ -61,7 +63,7 @@ class _Complaint:
 
 class Dialogue:
     def __init__(
-        self, device: str, hub: int = 0, observer: Observer | None = None, offsets: Offsets | None = None
+        self, device: str, hub: int = 0, observer: Observer | None = None, wearer: Wearer | None = None
     ) -> None:
         self.device, self._hub = device, hub
         # The hub keeps these up to date.
@@ -71,7 +73,9 @@ class Dialogue:
         self.hears = False
 
         self._observation = Observation(device, observer or Unobserved())
-        self._menu = Menu(offsets or Offsets())
+        self._own_wearer = wearer or Wearer(Owner("pairing", device))
+        self._menu = Menu()
+        self._interruption = Interruption()
         self._keeper = Keeper()
         self._presence = Presence()
         self._announcements = Announcements()
@@ -86,6 +90,10 @@ class Dialogue:
     @property
     def busy(self) -> bool:
         return self._turn.active
+
+    @property
+    def wearer(self) -> Wearer:
+        return self._observation.participant or self._own_wearer
 
     # Inputs.
 
@@ -138,11 +146,12 @@ class Dialogue:
             answer.add(event)
 
     def link_lost(self, now_s: float) -> None:
-        was_streaming = isinstance(self._ongoing, Feed)
+        was_streaming = isinstance(self._ongoing, Feed) or self._interruption.resumes
         was_listening = isinstance(self._ongoing, Listening)
         was_answering = self._ongoing is not None or any(not reply.announcement for reply in self._turn.replies)
         was_beating = self._presence.beating
         self._presence.lost()
+        self._interruption.clear()
         self._cut("link lost", retell=True)
         if self._is_local and (was_beating or was_answering):
             self._turn.local = True
@@ -156,12 +165,14 @@ class Dialogue:
         """The wearable's own speaker says so, and nothing else: bystanders must not hear the answer."""
         if self._turn.local:
             self._cut("output lost", retell=False)
+            self._interruption.clear()
             self._turn.local = False
             self._refuse(companion.OUTPUT_GONE, "the companion's sound output is not available", now_s)
 
     def close(self) -> None:
         self._cut("link lost", retell=False)
         self._keeper.clear()
+        self.wearer.forget()
 
     def advance(self, now_s: float) -> list[Effect]:
         near = self._presence.is_near(now_s)
@@ -173,6 +184,7 @@ class Dialogue:
         if isinstance(self._ongoing, Listening):
             self._advance_listening(self._ongoing, now_s)
         self._switch_microphone()
+        self._resume_stream(now_s)
         match self._ongoing:
             case Feed() as feed:
                 self._advance_stream(feed, now_s)
@@ -182,7 +194,7 @@ class Dialogue:
             if reply.take and reply.held and not reply.told_of_hold:
                 reply.told_of_hold = True
                 self._say(reply.take.hold_notice, now_s)
-        self._turn.advance(now_s, more_to_come=self._ongoing is not None)
+        self._turn.advance(now_s, more_to_come=self._ongoing is not None or self._interruption.resumes)
         if self._presence.take_beat(now_s):
             self._effects.append(self._beat())
         effects = list(self._effects)
@@ -232,6 +244,7 @@ class Dialogue:
         if not self._is_new(numbers):
             return
         self._open(numbers, "superseded", retell=True)
+        self._interruption.clear()
         self._announcements.menu_closed()
         self._announce(now_s)  # first, so that nobody is recorded before being told
         self._observation.captured(self._turn.numbers)
@@ -242,12 +255,13 @@ class Dialogue:
         if not self._is_new(numbers):
             return
         withdrawn = None if control.cancels is None else Numbers(control.boot, control.cancels)
-        was_reading = self._is_reading
+        feed = self._ongoing if isinstance(self._ongoing, Feed) else None
+        self._interruption.controlled(control.action, feed, self._is_reading, now_s)
         self._open(numbers, "cancelled" if withdrawn == before.numbers else "stopped", retell=False)
         self._observation.controlled(control, now_s)
         picture = self._keeper.withdraw(withdrawn) if withdrawn else None
         if picture and control.action != "listen":
-            self._effects.append(Forget())
+            self._forget_picture()
         self._announcements.menu_closed()
         match control.action:
             case "stop" | "pause":
@@ -259,9 +273,9 @@ class Dialogue:
                 self._obey(self._menu.choose(control.step, self._observation.recording), now_s)
                 self._presence.greet()
             case "listen":
-                self._listen(Listening(self.device, control, was_reading, now_s), picture, now_s)
+                self._listen(Listening(self.device, control, now_s), picture, now_s)
             case command:
-                self._obey(command, now_s, was_reading)
+                self._obey(command, now_s)
 
     def _voice(self, voice: Voice, now_s: float) -> None:
         numbers = Numbers(voice.boot, voice.request)
@@ -290,8 +304,7 @@ class Dialogue:
     def _glimpse(self, listening: Listening, picture: Picture) -> None:
         self._keeper.saw(self._turn.numbers, picture)
         if self.hears and listening.is_open and not listening.picture:
-            request = Request(picture.image, "ask", "", self._settings, self.camera)
-            listening.glimpse = Job(self.device, Glimpse(request))
+            listening.glimpse = Job(self.device, Glimpse(self._request(picture.image, "ask", "")))
             self._effects.append(listening.glimpse)
         listening.saw(picture)
 
@@ -300,6 +313,7 @@ class Dialogue:
         match listening.take_turning(now_s):
             case Turning.QUIET:
                 self._effects.append(Closed(**numbers, why="silence"))
+                self._interruption.await_menu()
             case Turning.TOO_LONG:
                 self._stop_listening(commands.TOO_LONG, "the request was over the time limit", now_s, "limit")
             case Turning.BROKEN:
@@ -326,7 +340,12 @@ class Dialogue:
         what, picture = wish.what, listening.picture
         if what in get_args(Command):
             self._drop_listening()
-            self._obey(cast(Command, what), now_s, listening.was_reading)
+            self._obey(cast(Command, what), now_s)
+            return
+        self._interruption.asked()
+        if what in ("forget", "undo"):
+            self._drop_listening()
+            self._turn.begin(Reply(Job(self.device, Lesson(self._request(b"", "describe", wish.words), what)), now_s))
             return
         self._ongoing = None
         self._announce(now_s)  # first, so that nobody is recorded before being told
@@ -335,9 +354,10 @@ class Dialogue:
         elif what == "ask":
             self._answer(picture, "ask", wish.words, now_s)
         elif what == "remember":
-            request = Request(picture.image, "describe", wish.words, self._settings, self.camera)
+            request = self._request(picture.image, "describe", wish.words)
             self._turn.begin(Reply(Job(self.device, Lesson(request)), now_s))
         else:  # a stream tells of the present, so it begins with a fresh frame
+            self._interruption.clear()
             self._keep_open(Feed(STREAMS[what], wish.words, picture, self.narrow, now_s))
             self._presence.greet()
 
@@ -353,7 +373,7 @@ class Dialogue:
             self._ongoing.abandon()
             self._ongoing = None
             if self._keeper.withdraw(self._turn.numbers):
-                self._effects.append(Forget())
+                self._forget_picture()
 
     def _switch_microphone(self) -> None:
         wanted = isinstance(self._ongoing, Listening) and self._ongoing.is_open and self._ongoing.overhears
@@ -374,21 +394,24 @@ class Dialogue:
         else:
             self._refuse(companion.NO_PICTURE, "there is no earlier frame", now_s)
 
-    def _obey(self, command: Action | Entry | Command, now_s: float, was_reading: bool = False) -> None:
+    def _obey(self, command: Action | Entry | Command, now_s: float) -> None:
+        was_reading = self._interruption.take_reading()
         match command:
             case "stop":
+                self._interruption.clear()
                 self._say(commands.STOPPED, now_s)
             case "help":
                 self._say(commands.HELP, now_s)
             case "describe" | "read" | "watch" | "aim":
+                self._interruption.clear()
                 self._menu.press = menu.PRESSES[command]
                 self._say(companion.MODE_CHOSEN[command], now_s)
-            case "louder" | "quieter":
-                self._say(companion.volume(self._menu.change_volume(_STEPS[command], self._base_settings)), now_s)
-                self._effects.append(self._menu.offsets)
-            case "faster" | "slower":
-                self._say(companion.rate(self._menu.change_rate(_STEPS[command], self._base_settings)), now_s)
-                self._effects.append(self._menu.offsets)
+            case "louder" | "quieter" | "faster" | "slower":
+                of_volume = command in ("louder", "quieter")
+                change = menu.louder if of_volume else menu.faster
+                self._choose(change(self.wearer.offsets, _STEPS[command], self._base_settings))
+                chosen = self._settings
+                self._say(companion.volume(chosen.volume) if of_volume else companion.rate(chosen.rate_wpm), now_s)
                 if was_reading and self._keeper.answer:
                     self._keep_open(retelling.carry_on(self._keeper.answer))
             case "pause recording" | "resume recording":
@@ -409,10 +432,9 @@ class Dialogue:
 
     def _answer(self, picture: Picture, mode: Mode, words: str, arrived_s: float, stream: Stream | None = None) -> None:
         numbers, age_s = self._turn.numbers, arrived_s - picture.taken_s
-        settings = self._settings
+        request = replace(self._request(picture.image, mode, words), stream=stream, age_s=age_s)
         if picture.sides == "picture":
-            settings = settings.model_copy(update={"directions": "picture"})
-        request = Request(picture.image, mode, words, settings, self.camera, stream, age_s=age_s)
+            request = replace(request, settings=request.settings.model_copy(update={"directions": "picture"}))
         job = Job(self.device, request, self._observation.bundle)
         answer = KeptAnswer(job, picture, request.settings)
         take = self._observation.begin(numbers, request, answer)
@@ -420,7 +442,21 @@ class Dialogue:
         self._turn.private = True
         self._turn.begin(Reply(job, arrived_s, answer, Bookmark(answer, 0), take))
 
+    def _request(self, image: bytes, mode: Mode, words: str) -> Request:
+        return Request(image, mode, words, self._settings, self.camera, wearer=self.wearer)
+
+    def _choose(self, offsets: Offsets) -> None:
+        self.wearer.offsets = offsets
+        if self.wearer is self._own_wearer:
+            self._effects.append(offsets)
+
     # What goes on between requests.
+
+    def _resume_stream(self, now_s: float) -> None:
+        idle = self._ongoing is None and not self._turn.replies
+        if idle and self._interruption.resumes and (feed := self._interruption.take_feed()):
+            self._keep_open(feed.resumed(now_s))
+            self._presence.greet()
 
     def _keep_open(self, ongoing: Feed | Retelling | Listening) -> None:
         self._ongoing = ongoing
@@ -476,17 +512,24 @@ class Dialogue:
 
     def _keep_only_what_may_be_kept(self, now_s: float) -> None:
         if self._observation.era_ended():
-            if self._turn.private:
+            if self._turn.private or self._interruption.resumes:
                 self._cut("stopped", retell=True)
                 self._refuse(companion.SESSION_CHANGED, "the trial's session changed", now_s)
             self._forget()
         in_use = [reply.answer.picture for reply in self._turn.unfinished if reply.answer]
         if self._keeper.expire(now_s, in_use):
-            self._effects.append(Forget())
+            self._forget_picture()
 
     def _forget(self) -> None:
         self._keeper.clear()
         self._observation.clear()
+        self._interruption.clear()
+        self._own_wearer.forget()
+        self.wearer.forget()
+        self._effects.append(Forget())
+
+    def _forget_picture(self) -> None:
+        self.wearer.forget_picture()
         self._effects.append(Forget())
 
     def _beat(self) -> Beat:
@@ -522,7 +565,7 @@ class Dialogue:
 
     @property
     def _settings(self) -> Settings:
-        return self._menu.applied_to(self._base_settings)
+        return menu.applied(self.wearer.offsets, self._base_settings)
 
     def _script(self, line: Sentence | Utterance) -> Job:
         return Job(self.device, Script(line, self._settings))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from firstsight.config import MAX_RATE_WPM, MAX_VOLUME, MIN_RATE_WPM, MIN_VOLUME, Settings
-from firstsight.dialogue.effects import Offsets
 from firstsight.dialogue.observer import Recording
 from firstsight.events import Mode
+from firstsight.wearer import Offsets
 
 VOLUME_STEP = 15
 RATE_STEP_WPM = 30
@@ -63,9 +63,8 @@ def entries(recording: Recording) -> tuple[Entry, ...]:
 
 
 class Menu:
-    def __init__(self, offsets: Offsets) -> None:
+    def __init__(self) -> None:
         self.press = PRESSES["describe"]
-        self.offsets = offsets
         self._offered: tuple[Entry, ...] = ()
 
     def offer(self, step: int, recording: Recording) -> Entry:
@@ -79,20 +78,21 @@ class Menu:
         self._offered = ()
         return offered[step % len(offered)]
 
-    def applied_to(self, settings: Settings) -> Settings:
-        volume = _within(settings.volume + self.offsets.volume, MIN_VOLUME, MAX_VOLUME)
-        rate_wpm = _within(settings.rate_wpm + self.offsets.rate_wpm, MIN_RATE_WPM, MAX_RATE_WPM)
-        return settings.model_copy(update={"volume": volume, "rate_wpm": rate_wpm})
 
-    def change_volume(self, step: int, settings: Settings) -> int:
-        volume = _within(self.applied_to(settings).volume + step, MIN_VOLUME, MAX_VOLUME)
-        self.offsets = replace(self.offsets, volume=volume - settings.volume)
-        return volume
+def applied(offsets: Offsets, settings: Settings) -> Settings:
+    volume = _within(settings.volume + offsets.volume, MIN_VOLUME, MAX_VOLUME)
+    rate_wpm = _within(settings.rate_wpm + offsets.rate_wpm, MIN_RATE_WPM, MAX_RATE_WPM)
+    return settings.model_copy(update={"volume": volume, "rate_wpm": rate_wpm})
 
-    def change_rate(self, step_wpm: int, settings: Settings) -> int:
-        rate_wpm = _within(self.applied_to(settings).rate_wpm + step_wpm, MIN_RATE_WPM, MAX_RATE_WPM)
-        self.offsets = replace(self.offsets, rate_wpm=rate_wpm - settings.rate_wpm)
-        return rate_wpm
+
+def louder(offsets: Offsets, step: int, settings: Settings) -> Offsets:
+    volume = _within(applied(offsets, settings).volume + step, MIN_VOLUME, MAX_VOLUME)
+    return replace(offsets, volume=volume - settings.volume)
+
+
+def faster(offsets: Offsets, step_wpm: int, settings: Settings) -> Offsets:
+    rate_wpm = _within(applied(offsets, settings).rate_wpm + step_wpm, MIN_RATE_WPM, MAX_RATE_WPM)
+    return replace(offsets, rate_wpm=rate_wpm - settings.rate_wpm)
 
 
 def _within(value: int, low: int, high: int) -> int:

@@ -12,6 +12,7 @@ from firstsight.dialogue.numbering import Numbers, Recent
 from firstsight.dialogue.observer import ObservedTake, Observer, Recording
 from firstsight.events import Request
 from firstsight.protocol import Control, Vitals
+from firstsight.wearer import Wearer
 
 GESTURE_S = 1.0  # the next message of a gesture that began with a stop comes within this
 MAX_TAKES = 16  # of one stream, which a longer gesture may yet cancel
@@ -21,6 +22,7 @@ class Observation:
     def __init__(self, device: str, observer: Observer) -> None:
         self._device, self._observer = device, observer
         self._era = observer.era(device)
+        self.participant: Wearer | None = observer.participant(device)
         self._health: dict[str, Any] = {}
         self._by_request: Recent[deque[ObservedTake]] = Recent()
         self._by_answer: WeakKeyDictionary[KeptAnswer, ObservedTake] = WeakKeyDictionary()
@@ -44,7 +46,9 @@ class Observation:
     def era_ended(self) -> bool:
         """True once for each change of era."""
         before, self._era = self._era, self._observer.era(self._device)
-        return self._era != before
+        if ended := self._era != before:
+            self.participant = self._observer.participant(self._device)
+        return ended
 
     def heard_from(self) -> None:
         self._observer.heard_from(self._device)

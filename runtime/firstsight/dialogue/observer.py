@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 
 from firstsight.english import companion
 from firstsight.events import Event, Request
+from firstsight.wearer import Wearer
 
 # "cancelled": the press was only the start of a longer gesture. It may follow another outcome.
 Outcome = Literal["finished", "stopped", "superseded", "cancelled", "link lost", "output lost"]
@@ -46,6 +47,9 @@ class Observer(Protocol):
         It must change no later than `notices` tells of that. The dialogue then drops all that it has seen and said.
         """
 
+    def participant(self, device: str) -> Wearer | None:
+        """Who has the device in this era, if not its own wearer. The observer stores what they choose."""
+
     def notices(self, device: str) -> list[str]: ...
 
     def override(self, device: str) -> Override: ...
@@ -67,6 +71,9 @@ class Observer(Protocol):
 
 class Unobserved:
     def era(self, device: str) -> Hashable:
+        return None
+
+    def participant(self, device: str) -> Wearer | None:
         return None
 
     def notices(self, device: str) -> list[str]:

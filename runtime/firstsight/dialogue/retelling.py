@@ -37,7 +37,7 @@ class Retelling:
 
     def __init__(self, opening: Iterable[Sentence], start: Bookmark | None) -> None:
         self._opening = deque(opening)
-        self._next = start
+        self._next = self._start = start
         if start:
             start.answer.reach(start.index)
             start.answer.change(AnswerChange.RESUME)
@@ -55,6 +55,8 @@ class Retelling:
         if mark.index < len(answer.utterances):
             self._next = mark.following
             utterance = answer.utterances[mark.index]
+            if mark == self._start and utterance.sentence.runs_on:
+                return Retold(companion.as_print(utterance.sentence), mark)
             return Retold(utterance if settings == answer.settings else utterance.sentence, mark)
         if answer.growing:
             return None
@@ -87,5 +89,5 @@ def plan(move: Move, answer: KeptAnswer | None, now_s: float) -> Retelling | Res
 
 
 def carry_on(answer: KeptAnswer) -> Retelling:
-    """Without a break, after a change of speed."""
+    """Without a break, after a change of speed or volume."""
     return Retelling([], Bookmark(answer, answer.unheard))

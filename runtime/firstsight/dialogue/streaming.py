@@ -1,5 +1,6 @@
 """When to ask for a stream's next frame, and when to admit that none is coming."""
 
+import math
 from collections import deque
 from enum import Enum, auto
 
@@ -59,6 +60,12 @@ class Feed:
         self._rounds_s: deque[float] = deque(maxlen=4)  # from one analysed frame to the next
         self._begun = self._stall_told = False
         self._errors = 0
+
+    def resumed(self, now_s: float) -> "Feed":
+        """The same stream after a break, which begins by asking for a fresh frame."""
+        feed = Feed(self.mode, self.words, Picture(b"", -math.inf), False, now_s)
+        feed.id, feed._first_stall_s = self.id, max(self._first_stall_s, self._stall_s)
+        return feed
 
     def arrived(self, picture: Picture) -> None:
         self._waiting = picture

@@ -9,7 +9,7 @@ from firstsight.english.headline import own_name
 from firstsight.english.names import Names
 from firstsight.english.understanding.heads import common_words
 from firstsight.english.understanding.tidy import sentences, tidy
-from firstsight.talk import MAX_TALK_S, Command, Task, Wish
+from firstsight.talk import MAX_TALK_S, Command, Task, Unlearning, Wish
 
 NOT_CAUGHT = "I didn't catch that."
 TOO_LONG = f"That was too long. Ask in {MAX_TALK_S:.0f} seconds or less."
@@ -19,11 +19,14 @@ HEARING_FAILED = "I can't listen right now. Please try again."
 MICROPHONE_GONE = "The companion's microphone is not connected."
 NO_PICTURE = "The picture didn't arrive. Please ask again."
 NOT_REMEMBERED = "I couldn't remember that. Check the name and the taught things, with Firstsight teach."
+NOT_FORGOTTEN = "I couldn't change what you taught me. Check the taught things, with Firstsight teach."
+NOTHING_TO_UNDO = "There is nothing to undo. To forget a thing, say forget, and its name."
 NEEDS_A_WEARABLE = "That is a command for a wearable, or for Firstsight wear."
 STOPPED = "Stopped."
 HELP = (
     "Ask a question, or say: describe, read, watch, find my keys, guide me to the door, or remember this as my mug. "
-    "You can also say: stop, repeat, back, next, resume, spell, faster, slower, louder, quieter, or pause recording."
+    "You can also say: stop, repeat, back, next, resume, spell, faster, slower, louder, quieter, forget my mug, undo, "
+    "or pause recording."
 )
 # Whisper is told that this was said just before, which settles how it writes a lone "spell" or "read". It names no
 # thing, since Whisper would put that in place of one that it heard badly.
@@ -39,7 +42,7 @@ _DEGREE = r"(?:(?:a (?:little )?bit|a little|much) )?"
 _SPEAK = rf"(?:(?:speak|talk|read|go|be|make it) )?{_DEGREE}"
 _PART = r"(?: (?:a|one|the))?(?: (?:sentence|line|one|part|paragraph))?"
 _RECORDING = r"(?:the )?recording"
-_BARE: dict[Command | Task, str] = {
+_BARE: dict[Command | Task | Unlearning, str] = {
     "pause recording": rf"(?:pause|paws|stop|don't|do not) (?:{_RECORDING}|record(?: this)?)",
     "resume recording": rf"(?:resume|continue|start|restart) {_RECORDING}(?: again)?",
     "stop": r"(?:stop|pause|paws|cancel|(?:be )?quiet|silence|never ?mind|that is enough)"
@@ -56,17 +59,26 @@ _BARE: dict[Command | Task, str] = {
     "quieter": rf"{_SPEAK}(?:quieter|softer|more quietly)|volume down|turn (?:it|the volume) down|turn down the volume",
     "help": r"help(?: me)?|what can (?:i say|i ask|you do)",
     "watch": r"(?:start |keep )?watch(?:ing)?(?: mode)?",
+    "forget": r"(?:no )?(?:forget|don't remember|do not remember) (?:that|this|it)(?: (?:one|name))?|wrong name",
+    "undo": r"(?:no )?undo(?: (?:it|that))?",
     "aim": r"aim and read|help me (?:aim|read this)|guide me to the (?:text|print|writing)",
 }
-_WITH_WORDS: dict[Task, str] = {
+_WITH_WORDS: dict[Task | Unlearning, str] = {
     "remember": r"(?:remember|learn|save) (?:this|that|these|those|it)(?: one)? (?:as|is|are|has) (.+)",
     "guide": r"(?:guide|lead|take|point|direct) me (?:to|towards?|2) (.+)",
+    "forget": r"forget (?!about )(.+)",
 }
+# A speaker's correction of themselves. "No" and "sorry" are one only before a new start, as "no added sugar" is not.
+_CORRECTION = re.compile(
+    r".+ (?:i meant?|or rather|make that|scratch that|correction|(?:no|sorry|wait|actually|oops)(?= (?:my|our|the) )) "
+    r"(?:to say |as )?"
+)
+_BEFORE_AN_APOLOGY = re.compile(r"[.!?] *(?=sorry\W+(?:my|our|the) )", re.IGNORECASE)  # or it is dropped as courtesy
 
 
 def wish_of(words: str) -> Wish | None:
     """Whatever is not a command is a question. None if there is nothing but courtesy, or a caption of a sound."""
-    said = " ".join(sentences(_CAPTION.sub("", words)))
+    said = " ".join(sentences(_BEFORE_AN_APOLOGY.sub(", ", _CAPTION.sub("", words))))
     if _NOTHING.fullmatch(said):
         return None
     once = " ".join(dict.fromkeys(said.split()))  # "stop, stop"
@@ -75,7 +87,7 @@ def wish_of(words: str) -> Wish | None:
             return Wish(what)
     for task, form in _WITH_WORDS.items():
         if match := re.fullmatch(form, said):
-            return Wish(task, match[1])
+            return Wish(task, _CORRECTION.sub("", match[1], count=1))
     return Wish("ask", words)
 
 
@@ -98,8 +110,25 @@ def echo(words: str) -> str:
 
 
 def remembered(name: str, photos: int) -> str:
+    undo = " If that's wrong, say undo." if photos == 1 else ""
     more = " Show me another side, and say it again." if photos < 3 else ""
-    return f"I'll remember this as {own_name(name)}.{more}"
+    return f"I'll remember this as {own_name(name)}.{more}{undo}"
+
+
+def forgotten(name: str) -> str:
+    return f"I've forgotten {own_name(name)}. If that's wrong, say undo."
+
+
+def not_theirs(name: str, everyones: bool) -> str:
+    if everyones:
+        return f"Everyone shares {own_name(name)}, so only Firstsight teach can forget it."
+    return f"You haven't taught me {own_name(name)}."
+
+
+def undone(name: str, known_before: bool, known_after: bool) -> str:
+    if not known_after:
+        return f"I remember {own_name(name)} again."
+    return f"I've forgotten {'that picture of ' * known_before}{own_name(name)}."
 
 
 def not_remembered(objection: str) -> str:

@@ -1,6 +1,9 @@
 """What the companion says of itself: its menu, its link and its limits."""
 
+from dataclasses import replace
+
 from firstsight.config import MAX_RATE_WPM, MAX_VOLUME, MIN_RATE_WPM, MIN_VOLUME
+from firstsight.events import Sentence
 
 NOT_RECORDED = "That answer was not recorded, so it cannot be flagged."
 NOT_RECORDING = "Nothing is being recorded."
@@ -52,6 +55,11 @@ _GIVEN_UP = {
     "find": "so I can't look for that right now.",
     "ask": "so I can't answer that right now.",
 }
+
+
+def as_print(sentence: Sentence) -> Sentence:
+    """For where speech takes up a quotation in its middle, so that it is not heard as our own words."""
+    return replace(sentence, text=f"It says: {sentence.text}", spoken=f"It says: {sentence.spoken}", runs_on=False)
 
 
 def offered(entry: str) -> str:

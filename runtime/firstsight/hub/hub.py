@@ -34,7 +34,7 @@ LAST_WORDS_S = 4.0
 
 
 @dataclass
-class _Wearer:
+class _Served:
     dialogue: Dialogue
     pairing: Pairing
     link: Link | None = None  # the one it last spoke on
@@ -51,7 +51,7 @@ class Hub:
         self._pairings = Watched(pairings.pairings_path(), pairings.load)
         self._inbox = Inbox()
         self._lock = threading.Lock()
-        self._wearers: dict[str, _Wearer] = {}
+        self._served: dict[str, _Served] = {}
         self._outputs = Outputs()
         self._microphones = Microphones()
         self._pipelines: Pipelines
@@ -92,7 +92,7 @@ class Hub:
                 raise FirstsightError("A stage keeps hanging or has crashed, so the companion must be started again.")
         finally:
             with self._lock:
-                for device in list(self._wearers):
+                for device in list(self._served):
                     self._dismiss(device)
             self._scheduler.close()
             self._pipelines.close()
@@ -103,7 +103,7 @@ class Hub:
         self._stopping = True
 
     def _busy(self) -> bool:
-        return any(wearer.dialogue.busy for wearer in self._wearers.values())
+        return any(served.dialogue.busy for served in self._served.values())
 
     def _tick(self) -> None:
         self._deal_with_mail()
@@ -116,39 +116,39 @@ class Hub:
         self._subscribe(paired)
         with self._lock:
             self._follow(paired, settings)
-            for device, wearer in self._wearers.items():
-                if wearer.link in mail.lost_links:
-                    wearer.dialogue.link_lost(time.monotonic())
+            for device, served in self._served.items():
+                if served.link in mail.lost_links:
+                    served.dialogue.link_lost(time.monotonic())
                 if self._outputs.take_loss(device):
-                    wearer.dialogue.output_lost(time.monotonic())
-                self._overhear(device, wearer)
+                    served.dialogue.output_lost(time.monotonic())
+                self._overhear(device, served)
                 for message in mail.messages.get(device, ()):
-                    self._read(device, wearer, message)
-                self._act(device, wearer)
+                    self._read(device, served, message)
+                self._act(device, served)
             self._ready_bundles()
 
-    def _read(self, device: str, wearer: _Wearer, message: Arrival) -> None:
-        if wearer.link is None:
+    def _read(self, device: str, served: _Served, message: Arrival) -> None:
+        if served.link is None:
             self._outputs.wake(device)
-        wearer.link, wearer.dialogue.narrow = message.link, message.link.narrow
-        wearer.dialogue.received(message.channel, message.payload, message.arrived_s)
+        served.link, served.dialogue.narrow = message.link, message.link.narrow
+        served.dialogue.received(message.channel, message.payload, message.arrived_s)
 
-    def _overhear(self, device: str, wearer: _Wearer) -> None:
+    def _overhear(self, device: str, served: _Served) -> None:
         for audio in self._microphones.take(device):
             if audio is None:
-                wearer.dialogue.microphone_lost(time.monotonic())
+                served.dialogue.microphone_lost(time.monotonic())
             else:
-                wearer.dialogue.overheard(audio, time.monotonic())
+                served.dialogue.overheard(audio, time.monotonic())
 
     def _produced(self, job: Job, event: Event | Heard) -> None:
         """Called on the scheduler's threads, and sends from there to save a hop on the way to first audio."""
         with self._lock:
-            if wearer := self._wearers.get(job.device):
-                wearer.dialogue.produced(job, event, time.monotonic())
-                self._act(job.device, wearer)
+            if served := self._served.get(job.device):
+                served.dialogue.produced(job, event, time.monotonic())
+                self._act(job.device, served)
 
-    def _act(self, device: str, wearer: _Wearer) -> None:
-        for effect in wearer.dialogue.advance(time.monotonic()):
+    def _act(self, device: str, served: _Served) -> None:
+        for effect in served.dialogue.advance(time.monotonic()):
             match effect:
                 case Job():
                     self._scheduler.submit(effect)
@@ -159,7 +159,7 @@ class Hub:
                 case Hush():
                     self._outputs.hush(device)
                 case Microphone(open=True):
-                    self._microphones.open(device, wearer.dialogue.settings.microphone_device)
+                    self._microphones.open(device, served.dialogue.settings.microphone_device)
                 case Microphone():
                     self._microphones.close(device)
                 case Offsets(volume, rate_wpm):
@@ -167,12 +167,12 @@ class Hub:
                         f"the choices of {device}", partial(pairings.set_offsets, device, volume, rate_wpm)
                     )
                 case _:
-                    for link in self._links_to(wearer):
+                    for link in self._links_to(served):
                         link.send(device, effect.channel, effect.encode())
 
-    def _links_to(self, wearer: _Wearer) -> list[Link]:
+    def _links_to(self, served: _Served) -> list[Link]:
         """Until a device speaks, its heartbeats go out on every link that can carry all devices' at once."""
-        return [wearer.link] if wearer.link else [link for link in self._links if not link.narrow]
+        return [served.link] if served.link else [link for link in self._links if not link.narrow]
 
     def _subscribe(self, devices: Iterable[str]) -> None:
         for link in self._links:
@@ -181,14 +181,14 @@ class Hub:
 
     def _follow(self, paired: dict[str, Pairing], settings: Settings) -> None:
         self._outputs.choose(settings.output_device if settings.output == "companion" else None)
-        for device, wearer in list(self._wearers.items()):
-            if device not in paired or paired[device].password_sha256 != wearer.pairing.password_sha256:
+        for device, served in list(self._served.items()):
+            if device not in paired or paired[device].password_sha256 != served.pairing.password_sha256:
                 self._dismiss(device)  # whoever holds the name next must not hear this wearer's last answer
         for device, pairing in paired.items():
-            if device not in self._wearers:
-                offsets = Offsets(pairing.volume_offset, pairing.rate_offset_wpm)
-                self._wearers[device] = _Wearer(Dialogue(device, self._id, self._observer, offsets), pairing)
-            dialogue = self._wearers[device].dialogue
+            if device not in self._served:
+                own = pairings.wearer_of(device, pairing)
+                self._served[device] = _Served(Dialogue(device, self._id, self._observer, own), pairing)
+            dialogue = self._served[device].dialogue
             dialogue.settings, dialogue.camera = settings, pairing.camera
             dialogue.hears = self._pipelines.ears is not None
 
@@ -196,15 +196,15 @@ class Hub:
         """A trial's bundle is loaded before its first press, and kept until every trial is over."""
         if self._observer is None:
             return
-        in_trials = [device for device in self._wearers if self._observer.state(device) != "off"]
-        bundles = {self._observer.override(device).bundle for device in self._wearers}
+        in_trials = [device for device in self._served if self._observer.state(device) != "off"]
+        bundles = {self._observer.override(device).bundle for device in self._served}
         for bundle in filter(None, bundles):
             self._pipelines.prepare(bundle)
         if not in_trials and not any(bundles):
             self._pipelines.release_others()
 
     def _dismiss(self, device: str) -> None:
-        self._wearers.pop(device).dialogue.close()
+        self._served.pop(device).dialogue.close()
         self._outputs.release(device)
         self._microphones.close(device)
         self._scheduler.forget()

@@ -12,14 +12,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from firstsight.config import Camera, explain, home
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.files import locked, write_atomically
 from firstsight.link import certificate
 from firstsight.link.certificate import companion_name as companion_name
+from firstsight.wearer import Offsets, Owner, Wearer
 
 VERSION = 2
 VERSION_WITHOUT_PHONES = 1  # written whenever it will do, so that release 0.1.0 can share the file
@@ -144,9 +144,19 @@ def set_screen_reader(name: str, wanted: bool) -> None:
             devices[name] = pairing.model_copy(update={"phone": phone})
 
 
+def wearer_of(name: str, pairing: Pairing) -> Wearer:
+    offsets = Offsets(pairing.volume_offset, pairing.rate_offset_wpm)
+    return Wearer(Owner("pairing", name), offsets, exists=lambda: name in load())
+
+
 def unpair(name: str) -> None:
-    with _editing(name) as devices:
-        del devices[name]
+    """It erases what its wearer taught. If that is interrupted, running it again finishes the job."""
+    try:
+        with _editing(name) as devices:
+            del devices[name]
+    finally:
+        if name not in load():
+            Owner("pairing", name).erase()
 
 
 def set_camera(name: str, camera: Camera) -> None:
@@ -168,8 +178,7 @@ def mosquitto_hash(password: str) -> str:
 
 @contextmanager
 def _editing(paired: str | None = None) -> Iterator[dict[str, Pairing]]:
-    home().mkdir(parents=True, exist_ok=True)
-    with FileLock(pairings_path().with_suffix(".lock")):
+    with locked(pairings_path()):
         devices = load()
         if paired is not None and paired not in devices:
             raise FirstsightError(f"No wearable is paired as {paired!r}. Paired: {', '.join(devices) or 'none'}.")

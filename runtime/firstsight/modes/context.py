@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event
-from typing import Any, Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
-from firstsight.engines.model import Completion, Prompt
+from firstsight.engines.model import Completion, Prompt, View
 from firstsight.events import Dropped, Handover, Request, Seen, Sentence, Tick
 from firstsight.meaning import Sighting, Statement, Target
 from firstsight.modes.tools import Tools
@@ -21,12 +21,11 @@ from firstsight.teaching.look import LABEL_SIDE_PX
 from firstsight.teaching.taught import Taught
 from firstsight.vision.check import Flaw, flaw_of
 from firstsight.vision.frame import Frame, decode
-from firstsight.vision.sight import Glance
+from firstsight.vision.sight import Glance, Sight
 from firstsight.vision.view import view_of
+from firstsight.wearer import Kept, Wearer
 
 _SEEING_SIDE_PX = 512
-
-State = TypeVar("State")
 
 
 @dataclass(frozen=True)
@@ -55,20 +54,23 @@ class Unusable(Exception):
         self.flaw = flaw
 
 
-@dataclass
-class Memory:
+class Memory(Kept):
     """What lasts from one frame of a stream to the next. A stream has one frame in hand at a time."""
 
-    policy: Policy
-    heard: deque[Sentence] = field(default_factory=lambda: deque(maxlen=8))  # played, and not yet noted by the mode
-    problem: Statement | None = None  # that the last frame had
-    _states: dict[type, Any] = field(default_factory=dict)
+    def __init__(self, policy: Policy) -> None:
+        super().__init__()
+        self.policy = policy
+        self.heard: deque[Sentence] = deque(maxlen=8)  # played, and not yet noted by the mode
+        self.problem: Statement | None = None  # that the last frame had
 
-    def of(self, kind: type[State]) -> State:
-        """A mode's own state, which starts as `kind()`."""
-        if kind not in self._states:
-            self._states[kind] = kind()
-        return self._states[kind]
+
+@dataclass
+class LastLook:
+    """What a further question about the same picture reuses."""
+
+    sight: Sight | None = None  # a trial may answer one wearer with several bundles
+    glance: Glance | None = None
+    shown: tuple[Glance, View, Scene] | None = None  # to the language model
 
 
 @dataclass
@@ -77,15 +79,18 @@ class Context:
 
     request: Request
     tools: Tools
+    wearer: Wearer
     memory: Memory
+    last: LastLook
     cancel: Event = field(default_factory=Event)
     timed: Stopwatch = field(default_factory=Stopwatch)
 
     @classmethod
-    def alone(cls, request: Request, tools: Tools) -> "Context":
+    def alone(cls, request: Request, tools: Tools, wearer: Wearer) -> "Context":
         """For a request that is no part of a stream."""
         language = tools.bundle.manifest.language
-        return cls(request, tools, Memory(Policy(tools.sight.catalogue, language.doubts, language.detail_margins)))
+        policy = Policy(tools.sight.catalogue, language.doubts, language.detail_margins)
+        return cls(request, tools, wearer, Memory(policy), wearer.picture.of(LastLook))
 
     @property
     def policy(self) -> Policy:
@@ -93,7 +98,7 @@ class Context:
 
     @property
     def taught(self) -> Taught:
-        return self.tools.taught
+        return self.tools.taught(self.wearer)
 
     def decode(self, short_side_px: int = _SEEING_SIDE_PX) -> Frame:
         with self.timed("frame"):
@@ -105,15 +110,14 @@ class Context:
                 raise Unusable(flaw)
 
     def see(self, frame: Frame) -> Glance:
-        last = self.tools.last_glance
+        last = self.last.glance if self.last.sight is self.tools.sight else None
         field_of_view_deg = self.request.camera.field_of_view_deg or self.request.settings.field_of_view_deg
         again = self.request.mode in ("ask", "find") and not self.request.stream
         if again and last and (last.frame, last.field_of_view_deg) == (frame, field_of_view_deg):
             return last
         with self.timed("salience"):
             glance = self.tools.sight.see(frame, field_of_view_deg)
-        if not self.cancel.is_set():  # which it is if the picture was forgotten meanwhile
-            self.tools.last_glance = glance
+        self.last.sight, self.last.glance, self.last.shown = self.tools.sight, glance, None
         return glance
 
     def label(self, frame: Frame, box: Box | None = None) -> Label:
@@ -124,17 +128,16 @@ class Context:
 
     def own_things(self, glance: Glance, target: Target | None = None) -> tuple[Sighting, ...]:
         with self.timed("taught"):
-            return self.tools.taught.sightings(glance, lambda: self._sharp(glance.frame), target)
+            return self.taught.sightings(glance, lambda: self._sharp(glance.frame), target)
 
     def look(self, glance: Glance) -> Scene:
         """Show the language model the frame. Returns the scene in the order that its detail should follow."""
-        last = self.tools.last_view
+        last = self.last.shown
         if last is None or last[0] is not glance:
             last = (glance, *view_of(glance.frame, glance.ranking, self.tools.bundle.manifest.language, self._segment))
         _, view, scene = last
         self.timed.stages_ms |= self.tools.model.look(view, self.cancel, reuse=self.request.mode == "ask")
-        if not self.cancel.is_set():
-            self.tools.last_view = last
+        self.last.shown = last
         return scene
 
     def complete(self, prompts: Sequence[Prompt]) -> list[Completion]:

@@ -2,15 +2,16 @@
 
 from functools import cached_property
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from firstsight.bundle import Bundle
 from firstsight.engines.encoder import Encoder
-from firstsight.engines.model import Model, View
+from firstsight.engines.model import Model
 from firstsight.english.names import Names
 from firstsight.english.understanding import Understanding
-from firstsight.scene import Scene
 from firstsight.teaching.taught import Taught
-from firstsight.vision.sight import Glance, Sight
+from firstsight.vision.sight import Sight
+from firstsight.wearer import Wearer
 
 if TYPE_CHECKING:
     from firstsight.reading.reader import Reader
@@ -21,10 +22,7 @@ class Tools:
         self.bundle, self.sight, self.model = bundle, sight, model
         self.names = Names(sight.catalogue)
         self.understanding = Understanding(Encoder(bundle), self.names)
-        self.taught = Taught(bundle, sight, lambda: self.reader)
-        # A further question about the same picture reuses these.
-        self.last_glance: Glance | None = None
-        self.last_view: tuple[Glance, View, Scene] | None = None
+        self._taught: WeakKeyDictionary[Wearer, Taught] = WeakKeyDictionary()
 
     @cached_property
     def reader(self) -> "Reader":
@@ -33,6 +31,6 @@ class Tools:
 
         return Reader()
 
-    def forget(self) -> None:
-        self.last_glance = self.last_view = None
-        self.model.forget()
+    def taught(self, wearer: Wearer) -> Taught:
+        """Their own things, and everyone's."""
+        return self._taught.setdefault(wearer, Taught(self.bundle, self.sight, lambda: self.reader, wearer.owner))

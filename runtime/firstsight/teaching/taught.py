@@ -1,4 +1,4 @@
-"""What the modes ask of the user's own things. It costs one `stat` while nothing is taught."""
+"""What the modes ask of the user's own things. It costs two `stat`s while nothing is taught."""
 
 import logging
 import threading
@@ -11,7 +11,7 @@ from firstsight.barcode import Barcode, Symbol
 from firstsight.bundle import Bundle
 from firstsight.catalogue import Trait
 from firstsight.errors import FirstsightError
-from firstsight.meaning import Intent, Query, Sighting, Target
+from firstsight.meaning import Intent, Query, Remark, Sighting, Target
 from firstsight.scene import Scene, Support, Thing, Unboxed
 from firstsight.teaching import store
 from firstsight.teaching.labels import product_in
@@ -21,6 +21,7 @@ from firstsight.teaching.store import OwnThing
 from firstsight.teaching.subject import looks_like_medicine, nameable, subject_of
 from firstsight.vision.frame import Frame
 from firstsight.vision.sight import Glance, Sight
+from firstsight.wearer import COMMAND_LINE, EVERYONE, Owner
 
 if TYPE_CHECKING:
     from firstsight.reading.reader import Reader
@@ -32,12 +33,24 @@ log = logging.getLogger(__name__)
 
 
 class Taught:
-    def __init__(self, bundle: Bundle, sight: Sight, reader: Callable[[], "Reader"]) -> None:
-        self._bundle, self._sight, self._reader = bundle, sight, reader
+    """One owner's things, and everyone's. Where both have a name, it is the owner's."""
+
+    def __init__(
+        self, bundle: Bundle, sight: Sight, reader: Callable[[], "Reader"], owner: Owner = COMMAND_LINE
+    ) -> None:
+        self._bundle, self._sight, self._reader, self._owners = bundle, sight, reader, (EVERYONE, owner)
+        self._damaged = self._damage_told = False
         self._lock = threading.Lock()
         self._stamp: tuple[object, ...] = ()
         self._things: Sequence[OwnThing] = ()
         self._matcher: Matcher | None = None
+
+    def troubles(self, query: Query, again: bool) -> Iterator[Remark]:
+        """Why a thing may go unnamed. With `again`, a search is told even if an earlier request was."""
+        self._current()
+        if self._damaged and (not self._damage_told or (again and query.intent is Intent.FIND)):
+            self._damage_told = True
+            yield Remark.OWN_THINGS_LOST
 
     def marked(self, query: Query) -> Query:
         """With each thing that is sought by a taught name marked as such."""
@@ -50,7 +63,7 @@ class Taught:
 
     def name_of(self, barcode: Barcode) -> str:
         """Empty if it has none."""
-        owner = _owner(barcode.text, self._current()[0]) if barcode.symbol is Symbol.PRODUCT else None
+        owner = _bearer(barcode.text, self._current()[0]) if barcode.symbol is Symbol.PRODUCT else None
         return owner.name if owner else ""
 
     def sightings(
@@ -111,25 +124,34 @@ class Taught:
 
     def _current(self) -> tuple[Sequence[OwnThing], Matcher | None]:
         """A file that cannot be read teaches nothing: what it held before may since have been forgotten."""
-        path = store.path()
         with self._lock:
-            try:
-                status = path.stat()
-                if (stamp := (path, status.st_ino, status.st_mtime_ns, status.st_size)) != self._stamp:
-                    self._stamp, self._things, self._matcher = stamp, (), None
-                    self._take(store.load(path))
-            except FileNotFoundError:
-                self._stamp, self._things, self._matcher = (), (), None
-            except (FirstsightError, OSError) as error:
-                log.warning("Your own things will not be named. %s", error)
+            if (stamp := tuple(map(_stamp_of, self._owners))) != self._stamp:
+                self._stamp, self._damaged, self._damage_told = stamp, False, False
+                things: dict[tuple[str, ...], OwnThing] = {}
+                for owner in self._owners:
+                    try:
+                        things |= {store.key_of(thing.name): thing for thing in store.load(owner)}
+                    except (FirstsightError, OSError) as error:
+                        self._damaged = True
+                        log.warning("Your own things will not be named. %s", error)
+                self._take(list(things.values())[::-1])
             return self._things, self._matcher
 
     def _take(self, things: Sequence[OwnThing]) -> None:
         usable = [thing for thing in things if thing.recogniser == self._sight.embedding_model]
-        if stale := [thing.name for thing in things if thing.recogniser != self._sight.embedding_model]:
-            log.warning("Teach these again, since this bundle has another recogniser: %s", ", ".join(stale))
+        if stale := len(things) - len(usable):  # the log outlives a forgetting, so it has no names
+            log.warning("Teach these again: the %d things that were taught with another recogniser.", stale)
         self._things = things
         self._matcher = Matcher(usable, self._sight.catalogue, self._bundle.manifest.likenesses)
+
+
+def _stamp_of(owner: Owner) -> tuple[object, ...]:
+    path = store.path(owner)
+    try:
+        status = path.stat()
+    except OSError as error:
+        return path, error.errno
+    return path, status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
 def _answers(thing: OwnThing, target: Target) -> bool:
@@ -137,7 +159,7 @@ def _answers(thing: OwnThing, target: Target) -> bool:
     return sorted(store.key_of(" ".join((target.words, *target.qualifiers)))) == sorted(store.key_of(thing.name))
 
 
-def _owner(number: str, things: Sequence[OwnThing]) -> OwnThing | None:
+def _bearer(number: str, things: Sequence[OwnThing]) -> OwnThing | None:
     return next((thing for thing in things if number in thing.barcodes), None)
 
 
@@ -146,7 +168,7 @@ def _by_barcode(sharp: Callable[[], Frame], things: Sequence[OwnThing]) -> Match
         return None
     from firstsight.reading.barcodes import barcodes  # slow to import
 
-    owner = _owner(product_in(barcodes(sharp().image)), things)
+    owner = _bearer(product_in(barcodes(sharp().image)), things)
     return Match(owner, Support.SURE, 1.0) if owner else None
 
 

@@ -19,9 +19,10 @@ from firstsight.events import Request
 from firstsight.protocol import SILENT_S
 from firstsight.trials import serving
 from firstsight.trials.records import Session
-from firstsight.trials.store import Store, database_path, folder, is_busy
+from firstsight.trials.store import Store, database_path, folder, is_busy, wearer_of
 from firstsight.trials.take import Take
 from firstsight.trials.tasks.plan import Condition
+from firstsight.wearer import Wearer
 
 POLL_S = 0.1
 MAX_UNWRITTEN = 100
@@ -32,13 +33,14 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Wearer:
+class _Device:
     """What is known of one device."""
 
     history: list[tuple[int, bool]] = field(default_factory=list)  # each session's id, and whether it is open
     era: int = 0
     session: Session | None = None  # the open one, as it is now
     stored: Session | None = None  # the same, as it was last written
+    participant: Wearer | None = None
     condition: Condition | None = None
     told: bool = False  # of that session; nothing is recorded until then
     farewell: str = ""  # not yet spoken, of a session that is over
@@ -53,14 +55,15 @@ class _Wearer:
         if self.told:
             self.farewell = english.stopped(reason)
         self.era += 1
-        self.session, self.stored, self.condition, self.told = None, None, None, False
+        self.session = self.stored = self.participant = self.condition = None
+        self.told = False
 
 
 class Recorder:
     def __init__(self, bundle_identity: str) -> None:
         self._bundle_identity = bundle_identity
         self._lock = threading.Lock()  # never held across the disk
-        self._wearers: defaultdict[str, _Wearer] = defaultdict(_Wearer)
+        self._wearers: defaultdict[str, _Device] = defaultdict(_Device)
         self._presses: Counter[int] = Counter()  # not yet written, by attempt
         self._failures: dict[int, str] = {}  # by session
         self._unwritten: dict[Take, None] = {}  # an ordered set
@@ -88,6 +91,10 @@ class Recorder:
     def era(self, device: str) -> int:
         with self._lock:
             return self._wearers[device].era
+
+    def participant(self, device: str) -> Wearer | None:
+        with self._lock:
+            return self._wearers[device].participant
 
     def notices(self, device: str) -> list[str]:
         """What this wearer must now be told. Recording begins once its notice has been taken."""
@@ -242,6 +249,7 @@ class Recorder:
                 wearer.history, wearer.era = history, wearer.era + 1
             if session and session.id not in self._failures:
                 wearer.session = wearer.session or session
+                wearer.participant = wearer.participant or wearer_of(session)
                 wearer.session.attempt_id = progress.running_id if progress else None
                 wearer.condition = step.condition if step else None
 
@@ -250,6 +258,7 @@ class Recorder:
             wearers, presses = list(self._wearers.values()), self._presses.copy()
         for wearer in wearers:
             if session := wearer.recorded:
+                session.choices = participant.offsets if (participant := wearer.participant) else session.choices
                 session.connected = time.monotonic() - wearer.heard_s < SILENT_S
                 if (latest := session.model_copy()) != wearer.stored:
                     with store.transaction():

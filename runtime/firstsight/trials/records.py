@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, Json
 
 from firstsight import board
 from firstsight.config import Camera
@@ -13,6 +13,7 @@ from firstsight.errors import FirstsightError
 from firstsight.events import Kind, Mode, Source, Status
 from firstsight.scene import Scene
 from firstsight.trials.nouns import kind_of_words
+from firstsight.wearer import Offsets
 
 PLACES = ("first", "second", "third")
 MAX_LABEL_CHARS = 100
@@ -58,6 +59,7 @@ class Session(BaseModel):
     stop_reason: str | None
     enrolment_id: int | None  # in a trial of tasks
     connected: bool  # the wearable, when `serve` last knew
+    choices: Json[Offsets] = Offsets()  # the participant's Louder and Faster, which their next session starts with
     attempt_id: int | None  # the task that `serve` knows to be running
 
     @property

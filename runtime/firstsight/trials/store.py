@@ -9,6 +9,7 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from firstsight.trials import schema
 from firstsight.trials.records import CUT_OFF, Entry, Rating, Record, Session, now
 from firstsight.trials.tasks.ledger import Ledger
 from firstsight.trials.tasks.plan import Plan
+from firstsight.wearer import Offsets, Owner, Wearer
 
 SCENES = "scenes LEFT JOIN ratings ON scene_id = id"
 FILTERS = {"all": "1", "flagged": "flagged", "unrated": "ratable AND scene_id IS NULL"}
@@ -51,6 +53,14 @@ def open_store() -> Iterator["Store"]:
             store.close()
     except sqlite3.Error as error:
         raise FirstsightError(f"Cannot use {database_path()}: {error}.") from error
+
+
+def wearer_of(session: Session) -> Wearer:
+    def exists() -> bool:
+        with open_store() as store:
+            return store.session(session.id) is not None
+
+    return Wearer(Owner("participant", session.participant), session.choices, exists)
 
 
 class Store:
@@ -142,10 +152,11 @@ class Store:
             enrolment_id = self.tasks.enrol(trial, participant, plan)
             if enrolment_id and hold:
                 raise FirstsightError("--hold would delay the speech that the tasks are timed by. Leave it out.")
+            choices = next((each.choices for each in reversed(self.sessions_of(participant))), Offsets())
             added = self._db.execute(
-                "INSERT INTO sessions (trial, participant, device, frames, text, hold, started_at, enrolment_id)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (trial, participant, device, frames, text, hold, now(), enrolment_id),
+                "INSERT INTO sessions (trial, participant, device, frames, text, hold, started_at, enrolment_id,"
+                " choices) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (trial, participant, device, frames, text, hold, now(), enrolment_id, json.dumps(asdict(choices))),
             )
             return self._sessions("id = ?", added.lastrowid)[0]
 
@@ -165,6 +176,8 @@ class Store:
             " WHERE id = ?",
             (session.paused, session.connected, session.attempt_id, now(), session.id),
         )
+        choices = json.dumps(asdict(session.choices))
+        self._db.execute("UPDATE sessions SET choices = ? WHERE id = ?", (choices, session.id))
 
     def end_leftovers(self) -> None:
         """Close what the last `serve` left open. Its held speech went with it, and presses may have been missed."""
@@ -297,6 +310,7 @@ class Store:
                     shutil.rmtree(self._frames(session.id))
                 self._db.execute("DELETE FROM sessions WHERE id = ?", (session.id,))
             self._db.execute("DELETE FROM enrolments WHERE participant = ?", (participant.strip(),))
+        Owner("participant", participant.strip()).erase()
         # secure_delete zeroes what is deleted, but not the copies left inside pages that were split earlier.
         self._db.execute("VACUUM")
         if not self._empty_log():
