@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
+from typing import Literal
 
 from firstsight.barcode import Barcode
 from firstsight.scene import Box
+
+PAGE_GIGABYTES, PAGE_SECONDS = 1, 30  # the most that one page of a PDF may take to draw
 
 
 class Mark(str, Enum):
@@ -16,6 +19,10 @@ class Mark(str, Enum):
     UNTICKED = "unticked"
     UNCLEAR_BOX = "unclear box"
     BLANK = "blank"  # a table's empty cell, which has no text either
+    TICK = "tick"  # printed with no box round it, and left where it stands in its row. It has no text
+    CROSS = "cross"  # the same
+    FOOTNOTE = "footnote"  # its text is its number, in raised digits
+    COMMENT = "comment"  # somebody added the word to the file
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,8 @@ class Row:
     cells: tuple[Cell, ...]
     block: int = 0  # a paragraph, a table or a sign, numbered on its page in the order of reading
     tabular: bool = False  # the row stands by itself, and does not run on into the next as prose does
+    followed: bool = False  # by another row of its block, or perhaps by the rest of its sentence
+    typeset: bool = False  # a file spells it out, so the next row will not be long in coming
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -71,6 +80,7 @@ class Passage:
     """What is spoken as one sentence. Its first and last rows may be only parts of the page's."""
 
     rows: tuple[Row, ...]
+    unfinished: bool = False  # the sentence is too long to wait for, and goes on in the next passage
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -119,6 +129,7 @@ class Unread(str, Enum):
     BARCODE = "barcode"
     EXCESS = "excess"  # more lines than one page may have
     PAGE = "page"  # a page of a file that is damaged
+    COSTLY_PAGE = "costly page"  # one that is past PAGE_GIGABYTES or PAGE_SECONDS
 
 
 @dataclass(frozen=True)
@@ -132,7 +143,15 @@ class Mirrored:
     """The print that follows is seen from behind, or in a mirror."""
 
 
-Note = PageStart | Cut | Unread | Mirrored | Move  # said of the print, in our own words
+@dataclass(frozen=True)
+class OverLimit:
+    """A file is refused."""
+
+    most: int
+    unit: Literal["megabytes", "megapixels", "pages"]
+
+
+Note = PageStart | Cut | Unread | Mirrored | Move | OverLimit  # said of the print, in our own words
 Found = PageStart | Row | Barcode | Cut | Unread | Mirrored
 Part = PageStart | Passage | Barcode | Cut | Unread | Mirrored  # of a reading, as it is spoken
 

@@ -12,3 +12,12 @@ def reader():
 @pytest.fixture
 def stage(reader):
     return Stage(reader=reader)
+
+
+@pytest.fixture
+def file(tmp_path):
+    def save(content):
+        (tmp_path / "file").write_bytes(content)
+        return tmp_path / "file"
+
+    return save

@@ -13,43 +13,9 @@ from PIL import Image, ImageDraw
 from firstsight.vision.frame import BadImage, ImageTooLarge, LockedFile, Unopenable, decode, opened
 from firstsight_bench.reading.canvas import encoded
 from firstsight_bench.reading.documents import scanned
+from tests.reading.pdfs import pdf, stream, text
 
 LINES = ["Your parcel is at the depot.", "Bring this card with you."]
-
-
-def pdf(*contents, page="", font="", trailer="", extra=""):
-    """Each content is a page's drawing commands, with Helvetica as /F. PDFium rebuilds the missing index."""
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Count {len(contents)}/Kids[{' '.join(f'{5 + 2 * n} 0 R' for n in range(len(contents)))}]>>",
-        f"<</Type/Font/Subtype/Type1/BaseFont/Helvetica{font}>>",
-        extra or "<<>>",
-    ]
-    for number, content in enumerate(contents):
-        resources = "/Resources<</Font<</F 3 0 R>>/XObject<</I 4 0 R>>>>"
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 300]{page}{resources}/Contents {6 + 2 * number} 0 R>>"
-        )
-        objects.append(stream(content))
-    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R{trailer}>>\n%%EOF".encode()
-
-
-def stream(content, entries=""):
-    return f"<<{entries}/Length {len(content)}>>\nstream\n{content}\nendstream"
-
-
-def text(words, x=40, y=200, size=16):
-    return f"BT /F {size} Tf {x} {y} Td ({words}) Tj ET "
-
-
-@pytest.fixture
-def file(tmp_path):
-    def save(content):
-        (tmp_path / "file").write_bytes(content)
-        return tmp_path / "file"
-
-    return save
 
 
 def test_a_pdfs_own_text_is_taken_as_it_is(stage, file):

@@ -2,6 +2,7 @@
 
 import io
 import random
+import textwrap
 
 from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
@@ -70,3 +71,45 @@ def typeset_pdf(pages: list[list[str]]) -> bytes:
                 figure.text(0.1, 0.92 - 0.019 * number, line, size=11)
             pdf.savefig(figure)
     return data.getvalue()
+
+
+def close_table(chance: random.Random) -> Specimen:
+    """Its cells wrap, and its longest line is under a letter's height from the next column."""
+    canvas, size, ruled = Canvas(chance, paper_only=True), chance.uniform(34, 44), chance.random() < 0.6
+    age = chance.randint(10, 16)
+    rows = [
+        [f"adults and children {age} years and over", f"take {chance.randint(3, 4)} tablets every 4 hours with water"],
+        [f"children 6 to {age - 1} years", "take 2 tablets every 8 hours"],
+        ["children under 6 years", "ask a doctor"],
+    ]
+    letters, y = chance.randint(16, 24), 300.0
+    wrapped = [[textwrap.wrap(text, letters) for text in row] for row in rows]
+    column_px = max(canvas.width(line, size) for row in wrapped for line in row[0]) + size * chance.uniform(0.35, 0.9)
+    for cells in wrapped:
+        for column, lines in enumerate(cells):
+            for number, line in enumerate(lines):
+                canvas.write(line, 180 + column * column_px, y + 1.25 * size * number, size, "lm")
+        y += size * (1.25 * max(map(len, cells)) + (0.4 if ruled else 0.9))
+        if ruled:
+            canvas.pen.line((160, y - 0.8 * size, 160 + 2 * column_px, y - 0.8 * size), canvas.ink, 2)
+    texts = [text for row in rows for text in row]
+    return Specimen(canvas.photo(), " ".join(texts), texts)
+
+
+def facing_pages(chance: random.Random) -> Specimen:
+    canvas, size, width_px = Canvas(chance, paper_only=True), chance.uniform(24, 32), 620
+    gutter_px, sentences = size * chance.choice([0.7, 1, 1.5, 3, 5]), chance.randint(3, 9)
+    drop_px, justified = chance.choice([0, 0, 0.3, 0.6]) * size, chance.random() < 0.5
+    texts = [" ".join(sentence(chance) for _ in range(sentences)) for _ in range(2)]
+    for side, text in enumerate(texts):
+        lines: list[list[str]] = [[]]
+        for word in text.split():
+            lines += [[]] * (canvas.width(" ".join([*lines[-1], word]), size) > width_px)
+            lines[-1].append(word)
+        for number, words in enumerate(lines):
+            x, space_px = 120 + side * (width_px + gutter_px), canvas.width(" ", size)
+            if justified and words is not lines[-1]:
+                space_px = (width_px - sum(canvas.width(word, size) for word in words)) / (len(words) - 1)
+            for word in words:
+                x = canvas.write(word, x, 250 + side * drop_px + 1.35 * size * number, size) + space_px
+    return Specimen(canvas.photo(), " ".join(texts), texts)

@@ -1,19 +1,40 @@
 """What print says, as it is spoken, and where its sentences end."""
 
 import re
+import unicodedata
 
 from firstsight.english.misreadings import negates
-from firstsight.page import Cut, Edge, Mark, Mirrored, Move, Note, PageStart, Passage, Row, Unread, Word
+from firstsight.page import (
+    PAGE_GIGABYTES,
+    PAGE_SECONDS,
+    Cut,
+    Edge,
+    Mark,
+    Mirrored,
+    Move,
+    Note,
+    OverLimit,
+    PageStart,
+    Passage,
+    Row,
+    Unread,
+    Word,
+)
 
 UNREADABLE = "unreadable"
 
 _MARKS = {Mark.TICKED: "Ticked", Mark.UNTICKED: "Not ticked", Mark.UNCLEAR_BOX: "Can't tell if ticked"}
+_SIGNS = {Mark.TICK: "ticked", Mark.CROSS: "cross"}
 _UNREAD = {
     Unread.PRINT: "Some other text is unreadable.",
     Unread.DISPLAY: "There is a display that I can't read. Face it squarely, and try again.",
     Unread.BARCODE: "There is a QR code that I can't read. Move closer, and hold still.",
     Unread.EXCESS: "There is more small text than I can read at once. Move closer.",
     Unread.PAGE: "This page is damaged, and I can't read it.",
+    Unread.COSTLY_PAGE: (
+        f"This page is over my limit of {PAGE_GIGABYTES} gigabyte of memory or {PAGE_SECONDS} seconds of work. "
+        "Ask for a simpler copy."
+    ),
 }
 _GUIDANCE = {
     Move.LEFT: "Move left.",
@@ -26,6 +47,7 @@ _GUIDANCE = {
     Move.SEARCH: "I don't see any text yet. Move the camera slowly.",
 }
 _TOWARDS = {Edge.LEFT: "left", Edge.TOP: "up", Edge.RIGHT: "right", Edge.BOTTOM: "down"}
+_POWER = re.compile(r"(?<=\d)⁻?[⁰¹²³⁴-⁹]+|(?<=\w)(?![²³](?![⁰¹²³⁴-⁹]))⁻?[⁰¹²³⁴-⁹]+")  # not that of an area or a volume
 _ABBREVIATION = re.compile(
     r"(?:\w|(?:\w\.)+\w|\d{1,2}|mrs?|ms|dr|prof|st|rd|ave|no|nos|tel|ref|exp|approx|max|min|vs|inc|co|ltd|oz|fl|wt"
     r"|tsp|tbsp|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)\.",
@@ -35,7 +57,7 @@ _ABBREVIATION = re.compile(
 
 def words(passage: Passage) -> str:
     """As it is written down: each doubtful span is "unreadable", and what a pen has done is said before its words."""
-    text, striking = "", False
+    text, striking, commenting = "", False, False
     before: Word | None = None
     for index, row in enumerate(passage.rows):
         for cell in row.cells:
@@ -45,8 +67,21 @@ def words(passage: Passage) -> str:
                 else:
                     joint = " "
                 said = word.text if word.sure else UNREADABLE
+                if row.typeset and word.mark is not Mark.FOOTNOTE:
+                    said = _POWER.sub(_as_a_power, said)
                 if word.mark is Mark.BLANK:
                     text = _joined(text, joint, "blank")
+                elif word.mark in _SIGNS and row.words[0].mark in _SIGNS:  # then each is for the words after it
+                    text = f"{_joined(text, '. ', _SIGNS[word.mark].capitalize())}:"
+                elif word.mark in _SIGNS:
+                    text = _joined(text, ", ", f"{_SIGNS[word.mark]},")
+                elif word.mark is Mark.FOOTNOTE:
+                    number = unicodedata.normalize("NFKC", word.text)
+                    opens = word is row.words[0]
+                    text = _joined(text, ". ", f"Footnote {number}:") if opens else f"{text} (footnote {number})"
+                elif word.text and (word.mark is Mark.COMMENT) != commenting:
+                    commenting = not commenting
+                    text = _joined(text, ". ", f"{'Comment' if commenting else 'End of comment'}: {said}")
                 elif word.mark in _MARKS:
                     text, striking = f"{_joined(text, '. ', _MARKS[word.mark])}:", False
                 elif (word.mark is Mark.STRUCK) != striking and (word.sure or striking):
@@ -55,7 +90,15 @@ def words(passage: Passage) -> str:
                 elif word.sure or not before or before.sure or joint == ". ":
                     text = _joined(text, joint, said)
                 before = word
-    return text.removesuffix(":") if before and not before.text else text
+    if before and not before.text:
+        return text.removesuffix(":").removesuffix(",")
+    if before and before.mark is Mark.FOOTNOTE and text.endswith(")"):
+        return text + ("," if passage.unfinished else ".")
+    return text + "," * (passage.unfinished and text[-1:].isalnum())
+
+
+def _as_a_power(raised: re.Match[str]) -> str:
+    return " to the power of " + unicodedata.normalize("NFKC", raised[0]).replace("\u2212", "minus ")
 
 
 def quoted(passage: Passage) -> tuple[str | None, ...]:
@@ -87,6 +130,11 @@ def finding(found: Note) -> str:
             return f"The text runs off the {' and '.join(edge.value for edge in named)}. Move the camera {move}."
         case PageStart(number, count):
             return f"Page {number} of {count}."
+        case OverLimit(most, "pages"):
+            return f"The file is over my limit of {most} pages. Split it into parts."
+        case OverLimit(most, unit):
+            what = "file" if unit == "megabytes" else "page or picture"
+            return f"The {what} is over my limit of {most} {unit}. Use a smaller one."
         case Mirrored():
             return "The print is mirrored."
         case Move():
@@ -102,6 +150,25 @@ def runs_on(above: str, below: str) -> bool | None:
     if first == second or below[:1].isupper() or all(any(map(str.isdigit, word)) for word in (first, second)):
         return False
     return True if below[:1].islower() else None
+
+
+def breaks_off(paragraph: str) -> bool:
+    """Whether it is prose that stops in mid-sentence."""
+    words = paragraph.split()
+    stopped = re.search(r"[.!?:][\"')\u201d]?[⁰¹²³⁴-⁹ ]*$", paragraph)
+    return len(words) >= 5 and not stopped and sum(word.islower() for word in words) > 0.6 * len(words)
+
+
+def takes_up(broken_off: str, following: str, wrapped: bool) -> bool:
+    """Whether these words go on with that sentence. Its last line may be as long as one that `wrapped`."""
+    last = broken_off.split()[-1]
+    hanging = re.fullmatch(r"and|or|to|of|than|an?|the|in|on|at|by|for|from|with|not|until|before|after", last)
+    return bool(hanging or following[:1].islower() or (wrapped and last.islower()))
+
+
+def opens_an_item(word: str) -> bool:
+    """Of a list."""
+    return bool(re.fullmatch(r"[•◦▪●■‣]|\d{1,2}[.)]|\(?[a-z\d]\)", word))
 
 
 def ends_sentence(word: str, following: str) -> bool:

@@ -8,9 +8,10 @@ from pathlib import Path
 from firstsight.engines.model import ModelFailed
 from firstsight.errors import Cancelled, FirstsightError
 from firstsight.events import Done, Dropped, Handover, Seen, Tick
-from firstsight.meaning import Notice, Remark, Remedy, Statement
+from firstsight.meaning import Notice, PrintNote, Remark, Remedy, Statement
 from firstsight.modes.context import Context, Step, StreamOver, Unusable
-from firstsight.vision.frame import BadImage, ImageTooLarge, LockedFile, Unopenable
+from firstsight.page import Unread
+from firstsight.vision.frame import BadImage, CostlyPage, ImageTooLarge, LockedFile, Unopenable
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,10 @@ def concluded(context: Context, steps: Iterator[Step]) -> Iterator[Statement | S
 def _problem(error: Exception, context: Context) -> Statement:
     if isinstance(error, Unusable):
         return Remedy(error.flaw)
+    if isinstance(error, CostlyPage):
+        return PrintNote(Unread.COSTLY_PAGE)
+    if isinstance(error, ImageTooLarge) and isinstance(context.request.image, Path):
+        return PrintNote(error.limit)
     if not isinstance(error, FirstsightError):
         log.error("A stage failed.", exc_info=error)
     remark = next((remark for kind, remark in _REMARKS.items() if isinstance(error, kind)), Remark.FAILED)

@@ -40,8 +40,8 @@ def read(context: Context, query: Query) -> Iterator[Step]:
                 yield PrintNote(part)
         found |= not isinstance(part, PageStart | Mirrored)
     if not found:
-        if not paged:
-            context.check(context.decode())  # only now, because a page of fine print can pass for a blank one
+        if not paged and (frame := context.decode()).typeset is None:  # no camera is to blame for a PDF
+            context.check(frame)  # only now, because a page of fine print can pass for a blank one
         yield Notice(Remark.NO_TEXT)
 
 

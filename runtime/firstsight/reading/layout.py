@@ -8,16 +8,21 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from firstsight.english import printed
 from firstsight.page import around
 from firstsight.reading.lines import Line
 from firstsight.scene import Box
 
 # In line heights.
 _WORD_GAP, _LINE_GAP, _TABLE_GAP, _FARTHEST_CELL = 0.6, 0.75, 1.6, 45
-_COLUMN_WIDTH, _WIDE_COLUMN = 5, 16
+_COLUMN_WIDTH, _PAGE_WIDTH, _WIDE_COLUMN = 5, 10, 16
 _PROSE_ROWS = 4
 
 Run = list[Line]  # lines that carry on from each other
+
+
+class ColumnLine(Line):
+    """It starts at the left edge of a column, however close the line before it ends."""
 
 
 class Peek(Protocol):
@@ -86,7 +91,9 @@ class _Shapes:
     def stacked(self, reach: np.ndarray | float) -> np.ndarray:
         """Whether each other run is next below each. Sizes may differ, so a small "DO NOT" stays with "ENTER"."""
         low, high = np.minimum.outer(self.height, self.height), np.maximum.outer(self.height, self.height)
-        under = (self.gaps < 0) & (self.gaps.T < 0) & (self.drops > 0.3 * low)
+        # The margin round a line may reach into the next column.
+        shared = self.gaps < np.array([-0.6 * isinstance(run[0], ColumnLine) for run in self.runs])
+        under = shared & shared.T & (self.drops > 0.3 * low)
         drops = np.where(under & (self.drops - (low + high) / 2 < reach * high), self.drops, np.inf)
         return np.isfinite(drops) & (drops < drops.min(axis=1, keepdims=True) + low / 2)
 
@@ -124,13 +131,17 @@ def _level_blocks(lines: Sequence[Line], axes: np.ndarray, reader: Peek) -> list
     def prose(stack: list[int]) -> bool:
         return _is_prose(shapes, stack, reader)
 
-    gutters = [
-        _gutter(shapes, links)
-        for pair, links in pairs.items()
-        if len(links) >= _PROSE_ROWS - 1 and max(len(stacks[number]) for number in pair) >= _PROSE_ROWS
-        if all(np.median(shapes.length[stacks[n]] / shapes.height[stacks[n]]) > _COLUMN_WIDTH for n in pair)
-        if all(prose(stacks[number]) for number in pair)
-    ]
+    def are_columns(pair: _Link, links: list[_Link]) -> bool:
+        """Beside a page of prose, any lines that are as long are another page."""
+        narrower = min(np.median(shapes.length[stacks[n]] / shapes.height[stacks[n]]) for n in pair)
+        rows = max(len(stacks[number]) for number in pair)
+        enough = len(links) >= _PROSE_ROWS - 1 and rows >= _PROSE_ROWS
+        if enough and narrower > _COLUMN_WIDTH and all(prose(stacks[number]) for number in pair):
+            return True
+        pages = narrower > _PAGE_WIDTH and len(links) >= 2
+        return bool(pages and any(_is_a_paragraph(shapes, stacks[number], reader) for number in pair))
+
+    gutters = [_gutter(shapes, links) for pair, links in pairs.items() if are_columns(pair, links)]
 
     def parted(link: _Link) -> bool:
         """By a gutter: on its two sides, or one beside it and the other above or below it."""
@@ -174,7 +185,8 @@ def _runs(lines: Sequence[Line], axes: np.ndarray) -> list[Run]:
     links = _links(hosts & (hosts.cumsum(axis=0) == 1))
     for link in shapes.abreast:
         both_long = min(shapes.length[index] / shapes.height[index] for index in link) > 10  # a gutter may be as narrow
-        if shapes.gaps[link] < _WORD_GAP and not both_long and not guests[link.first]:
+        apart = both_long or isinstance(lines[link.second], ColumnLine)
+        if shapes.gaps[link] < _WORD_GAP and not apart and not guests[link.first]:
             links.append(link)
 
     def order(index: int) -> tuple[float, float]:
@@ -200,6 +212,18 @@ def _is_prose(shapes: _Shapes, stack: list[int], reader: Peek) -> bool:
     running = np.mean([text[:1].islower() for text in texts[1:]]) >= 0.5
     figures = np.mean([any(map(str.isdigit, text)) for text in texts]) > 0.6
     return bool(running and not figures and np.median([len(text.split()) for text in texts]) >= 3)
+
+
+def _is_a_paragraph(shapes: _Shapes, stack: list[int], reader: Peek) -> bool:
+    """One sentence ends and the next begins in the middle of a full line, and another runs over a line's end."""
+    stack = sorted(stack, key=lambda index: shapes.y[index])[: _PROSE_ROWS + 2]
+    if len(stack) < 3 or np.mean(shapes.length[stack[:-1]] > 0.72 * shapes.length[stack].max()) < 0.7:
+        return False
+    if any(reader.ruled(shapes.runs[above][0], shapes.runs[below][0]) for above, below in pairwise(stack)):
+        return False
+    lines = [" ".join(map(reader.text_of, shapes.runs[index])).split() for index in stack]
+    midway = any(printed.ends_sentence(*words) for line in lines for words in pairwise(line))
+    return midway and sum(line[0][0].islower() for line in lines[1:] if line) >= (len(lines) - 1) / 2
 
 
 def _gutter(shapes: _Shapes, links: list[_Link]) -> Box:

@@ -10,11 +10,12 @@ from firstsight.barcode import Barcode
 from firstsight.config import Camera
 from firstsight.page import Cut, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
 from firstsight.reading.framing import moves_for
+from firstsight.reading.ink_check import Glyph
 from firstsight.reading.label import label_of
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.sheet import Sheet
 from firstsight.scene import Box
-from firstsight.vision.frame import BadImage, Document, Frame, ImageTooLarge, opened
+from firstsight.vision.frame import BadImage, CostlyPage, Document, Frame, ImageTooLarge, opened
 
 READING_SIDE_PX = 2000  # to decode at: a 12-megapixel photo of a page stays whole
 _BOX_MARGIN = 0.08
@@ -26,16 +27,17 @@ class Reader:
 
     def read(self, frame: Frame, cancel: Event | None = None) -> Iterator[Found]:
         """Lazily, in the order to speak: rows, then barcodes, then what could not be read."""
-        yield from Sheet(self._ocr, frame, cancel or Event()).findings()
+        return self._read(frame, cancel, set())
 
     def page(self, frame: Frame, cancel: Event | None = None) -> Page:
         return _page_of(self.read(frame, cancel))
 
     def pages(self, source: bytes | Path, camera: Camera | None = None, cancel: Event | None = None) -> Iterator[Found]:
         """Every page of a file, holding one at a time. If there are several, each begins with its PageStart."""
-        with opened(source, camera, READING_SIDE_PX) as document:
+        with opened(source, camera, READING_SIDE_PX, cancel) as document:
+            proven: set[Glyph] = set()
             for index in range(document.pages):
-                findings = self._findings(document, index, cancel)
+                findings = self._findings(document, index, cancel, proven)
                 if document.pages > 1:
                     yield PageStart(index + 1, document.pages)
                 yield from findings
@@ -44,9 +46,10 @@ class Reader:
         self, source: bytes | Path, camera: Camera | None = None, cancel: Event | None = None
     ) -> Iterator[Page]:
         """The same, a Page at a time."""
-        with opened(source, camera, READING_SIDE_PX) as document:
+        with opened(source, camera, READING_SIDE_PX, cancel) as document:
+            proven: set[Glyph] = set()
             for index in range(document.pages):
-                yield _page_of(self._findings(document, index, cancel), index + 1)
+                yield _page_of(self._findings(document, index, cancel, proven), index + 1)
 
     def label(self, frame: Frame, box: Box | None = None) -> Label:
         """The largest words in the frame, or in this box of its original."""
@@ -64,13 +67,16 @@ class Reader:
         """Ways to aim the camera better, of which any one would help. There are none if the print is ready to read."""
         return moves_for(self._ocr, np.array(frame.image))
 
-    def _findings(self, document: Document, index: int, cancel: Event | None) -> Iterable[Found]:
+    def _findings(self, document: Document, index: int, cancel: Event | None, proven: set[Glyph]) -> Iterable[Found]:
         try:
-            return self.read(document.frame(index), cancel)
+            return self._read(document.frame(index), cancel, proven)
         except BadImage as error:
             if document.pages == 1 or isinstance(error, ImageTooLarge):
                 raise
-            return [Unread.PAGE]
+            return [Unread.COSTLY_PAGE if isinstance(error, CostlyPage) else Unread.PAGE]
+
+    def _read(self, frame: Frame, cancel: Event | None, proven: set[Glyph]) -> Iterator[Found]:
+        yield from Sheet(self._ocr, frame, cancel or Event(), proven).findings()
 
 
 def _page_of(findings: Iterable[Found], number: int = 1) -> Page:

@@ -1,46 +1,57 @@
 """One picture from its first words to its last. Rows are given as soon as their place in the order is certain."""
 
+import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from threading import Event
 
 import numpy as np
 from PIL import Image
 
+from firstsight.english import printed
 from firstsight.errors import Cancelled
 from firstsight.page import Cut, Edge, Found, Mirrored, Row, Unread, around
-from firstsight.reading import text_layer
+from firstsight.reading import gutters
 from firstsight.reading.barcodes import Codes, codes_in
-from firstsight.reading.layout import Block, blocks_of
+from firstsight.reading.ink_check import Glyph
+from firstsight.reading.layout import Block, ColumnLine, blocks_of
 from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.pose import Pose
 from firstsight.reading.rows import RowReader
 from firstsight.reading.survey import Survey
+from firstsight.reading.text_layer import TextLayer
 from firstsight.reading.words import cut_edges
 from firstsight.vision.frame import Frame
+from firstsight.vision.typeset import Typeset
 
 MAX_LINES = 1500
 WORD_HEIGHTS = 2.0  # a line that is shorter, alone and unreadable is a mark or a pattern, and not print
 _SIGN_LINES, _HEADLINE = 12, 1.8  # a sign has no more lines, or else one this many times the size of the rest
 _CLEAR_HEIGHTS = 8  # of lines scanned below a row, to tell a table from columns and a column's end from a gap
+_GUTTER_HEIGHTS = 3.5  # and to tell a gutter from a wide space
 _PLAIN = 0.9  # the recogniser's confidence in a line
 
 
 class Sheet:
-    def __init__(self, ocr: Ocr, frame: Frame, cancel: Event) -> None:
+    def __init__(self, ocr: Ocr, frame: Frame, cancel: Event, proven: set[Glyph]) -> None:
+        """`proven` is shared by the pages of a file."""
         self._frame, self._cancel = frame, cancel
         image = np.array(frame.image)
-        self._known = text_layer.lines_of(ocr, image, frame.letters) if frame.letters else {}
-        self._survey = survey = Survey(ocr, image, list(self._known) or None)
-        if not self._known:
+        self._layer = layer = TextLayer(ocr, image, frame.typeset or Typeset(), proven)
+        self._known, self._drawn = layer.known, set(layer.known)  # a line that the ink belies keeps its place
+        self._survey = survey = Survey(ocr, image, list(layer.known), layer.doubtful)
+        if not survey.posed:
             survey.look()
             if not survey.posed:
                 survey.settle_pose()
         self._rows = RowReader(ocr, survey.image, lambda: survey.lines, self._known)
+        self._spans = cache(partial(gutters.inked, survey.image))
         self._numbers: dict[Line, int] = {}  # of the block of each line that has been read
         self._legible: set[int] = set()  # blocks
         self._held: dict[int, tuple[Row, Sequence[Line]]] = {}  # the last unreadable row of any other block
+        self._said: list[Row] = []
         self._told: set[Edge] = set()
         self._unread: set[Unread] = set()
 
@@ -48,10 +59,16 @@ class Sheet:
         survey = self._survey
         if survey.pose.mirrored:
             yield Mirrored()
-        sign = not self._known and self._is_a_sign()
-        if (sign or self._known) and survey.lines:
-            first = self._blocks(sign)[0]
-            if all(map(self._settled, first.lines)) and (sign or len(first.rows) == 1):
+        if self._layer.scrambled:
+            for line in sorted(self._drawn, key=lambda line: line.centre[1]):
+                self._check_cancel()
+                self._layer.check(line)
+        sign = self._is_a_sign()
+        if (sign or self._drawn) and survey.lines:
+            first = self._blocks(sign, 0)[0]
+            bottom = max(line.box.y + line.box.h for line in first.lines)
+            alone = len(first.rows) == 1 and all(line.box.y > bottom for line in self._layer.doubtful)
+            if all(map(self._settled, first.lines)) and (sign or alone):
                 yield from self._read(first, self._rows.rows_of(first))
         for frontier in survey.scan(self._settled):
             self._check_cancel()
@@ -68,16 +85,33 @@ class Sheet:
             raise Cancelled
 
     def _settled(self, line: Line) -> bool:
-        return line in self._numbers or line in self._known or self._survey.firm(line)
+        return line in self._numbers or line in self._drawn or self._survey.firm(line)
 
     def _is_a_sign(self) -> bool:
         """Then its largest print goes first. A document is read from its top."""
         heights = [line.height for line in self._survey.lines if line.heights > 1.2 or len(self._survey.lines) < 4]
-        if not heights or self._frame.letters is not None:
+        if not heights or self._frame.typeset is not None:
             return False
         return len(heights) <= _SIGN_LINES or max(heights) >= _HEADLINE * float(np.median(heights))
 
-    def _blocks(self, largest_first: bool) -> list[Block]:
+    def _part_columns(self, frontier: float) -> None:
+        survey = self._survey
+        final = [
+            line
+            for line in survey.lines[:MAX_LINES]
+            if line not in self._drawn and (line.centre[1] < frontier or self._settled(line))
+        ]
+        for line, starts in gutters.column_starts(final, self._spans).items():
+            if line not in self._numbers and not (starts == {0} and isinstance(line, ColumnLine)):
+                others = [other for other in survey.lines if other is not line]
+                parts = [part for part, _ in gutters.parts_of(line, self._spans(line), starts)]
+                # Lines that were found in pieces overlap.
+                survey.lines = others + [
+                    part for part in parts if len(parts) == 1 or all(part.share_within(other) < 0.7 for other in others)
+                ]
+
+    def _blocks(self, largest_first: bool, frontier: float = math.inf) -> list[Block]:
+        self._part_columns(frontier)
         lines = sorted(self._survey.lines, key=lambda line: line.centre[1])[:MAX_LINES]
         blocks = blocks_of(lines, self._rows)
         if largest_first and blocks:
@@ -90,28 +124,43 @@ class Sheet:
     def _read_down_to(self, frontier: float) -> Iterator[Found]:
         """While the scan goes on below. It stops at a second column, since the first may not have ended."""
         above: list[Line] = []
-        for block in self._blocks(largest_first=False):
+        for block in self._blocks(False, frontier):
             box = around(line.box for line in block.lines)
             beside = (line for line in above if line.box.x + line.box.w < box.x + line.height)
             if any(frontier - line.centre[1] < _CLEAR_HEIGHTS * line.height for line in beside):
                 return
             for row in self._rows.rows_of(block):
-                clear = _CLEAR_HEIGHTS if len(row) > 1 else 0.5
+                clear = _CLEAR_HEIGHTS if len(row) > 1 else _GUTTER_HEIGHTS if self._gapped(row[0]) else 0.5
                 if any(frontier - line.centre[1] < clear * line.height for line in row):
                     return
                 yield from self._read(block, [row])
             above += block.lines
+
+    def _gapped(self, line: Line) -> bool:
+        return line not in self._drawn and bool(gutters.wide_gaps(line, self._spans(line)))
 
     def _read(self, block: Block, rows: Sequence[Sequence[Line]]) -> Iterator[Found]:
         begun = (self._numbers[line] for line in block.lines if line in self._numbers)
         number = max(begun, default=max(self._numbers.values(), default=-1) + 1)
         for lines in filter(None, ([line for line in row if line not in self._numbers] for row in rows)):
             self._check_cancel()
+            for line in lines:
+                self._layer.check(line)
+            if lines[0] in block.rows[0] and self._carries_on(block):
+                number = self._said[-1].block
             self._numbers |= dict.fromkeys(lines, number)
             if not (lines := [line for line in lines if not self._in_a_code(line)]):
                 continue
             row = self._rows.row(lines, block, number)
-            if number not in self._legible and not is_legible(row):
+            unknown = bool(self._layer.doubtful) or printed.breaks_off(self._paragraph(row))
+            row = replace(row, followed=lines[-1] not in block.rows[-1] or (unknown and lines[-1] in self._known))
+            if self._frame.typeset:
+                row = self._layer.marked(row, lines)
+            if (
+                number not in self._legible
+                and not is_legible(row)
+                and not (row.typeset and any(word.mark for word in row.words))
+            ):
                 if any(cell.display for cell in row.cells):
                     self._unread.add(Unread.DISPLAY)
                 elif any(line.heights > WORD_HEIGHTS for line in lines) and row.cells:
@@ -123,7 +172,26 @@ class Sheet:
             if number in self._held:
                 yield self._held.pop(number)[0]
             if row.cells:
+                self._said.append(row)
                 yield row
+
+    def _carries_on(self, block: Block) -> bool:
+        """Whether it goes on with the sentence last read: at the top of the next column, or after a wide space."""
+        if not self._said or block.tabular or (last := self._said[-1]).tabular or self._is_a_sign():
+            return False
+        line, box = block.rows[0][0], last.box
+        above = [row for row in self._said[-4:-1] if row.block == last.block]
+        under = 0 < line.box.y - box.y < 2.5 * box.h and line.box.x < box.x + box.h
+        next_column = bool(above) and line.box.x > box.x + box.w and line.box.y < box.y
+        full = next_column and box.w > 0.8 * max(row.box.w for row in above) and len(block.rows) > 1
+        alike = 0.8 < line.height / last.size_px < 1.25
+        broken = alike and (under or next_column) and printed.breaks_off(self._paragraph(last))
+        return broken and printed.takes_up(last.text, self._rows.text_of(line), full)
+
+    def _paragraph(self, last: Row) -> str:
+        """The end of it."""
+        above = (row for row in self._said[-3:] if row.block == last.block and row is not last)
+        return " ".join(row.text for row in (*above, last))
 
     def _in_a_code(self, line: Line) -> bool:
         """A QR code's squares pass for letters. Codes take time to find, so plain words do not wait for that."""
@@ -138,11 +206,12 @@ class Sheet:
     def _cut(self, lines: Sequence[Line]) -> Iterator[Cut]:
         image, pose = self._survey.image, self._survey.pose
         edges = {pose.edge(edge) for line in lines for edge in cut_edges(line, image)} - self._told
-        if edges and self._frame.letters is None:
+        if edges and self._frame.typeset is None:
             self._told |= edges
             yield Cut(frozenset(edges))
 
     def _rest(self) -> Iterator[Found]:
+        yield from self._layer.comments(self._said, max(self._numbers.values(), default=-1) + 1)
         yield from self._codes.found
         if len(self._survey.lines) > MAX_LINES:
             self._unread.add(Unread.EXCESS)

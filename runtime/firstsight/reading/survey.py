@@ -21,7 +21,7 @@ _FIRST_BAND_PIXELS, _BAND_PIXELS, _WIDEST_TILE_PX = 160_000, 480_000, 2560
 _OVERLAP_PX = 16
 _PROBE_PX, _PROBES = 224, 3
 # Heights of a line, as the detector sees it.
-FIRM_PX, _WANTED_PX, _HUGE_PX = 14, 18, 56
+FIRM_PX, _WANTED_PX, _HINTED_PX, _HUGE_PX = 14, 18, 20, 56
 _CELL_PX = 8  # of the map of detail
 _OUTLINE_SHARE, _A_CHARACTER = 0.3, 0.1  # of the picture's shorter side; and the least evidence of one
 
@@ -29,12 +29,13 @@ _OUTLINE_SHARE, _A_CHARACTER = 0.3, 0.1  # of the picture's shorter side; and th
 class Survey:
     """`image` and `lines` are turned so that the print is upright."""
 
-    def __init__(self, ocr: Ocr, image: np.ndarray, known: Sequence[Line] | None = None) -> None:
-        """`known` lines, from a file's own text, stand in for the overview."""
+    def __init__(self, ocr: Ocr, image: np.ndarray, known: Sequence[Line] = (), hints: Sequence[Line] = ()) -> None:
+        """A file's own text stands in for the overview: lines that are `known`, and `hints` of where others are."""
         self._ocr, self.image, self.pose = ocr, image, Pose()
         self.scale = _scale_for(image, _OVERVIEW_PIXELS)
-        self.lines = list(known or ())
-        self.posed = self._stepped_back = known is not None
+        self.lines = list(known)
+        self.posed = self._stepped_back = self._typeset = bool(known or hints)
+        self._hints = hints
         self._scanned = False
 
     def look(self, fine_print: bool = True) -> None:
@@ -76,7 +77,7 @@ class Survey:
             self._step_back(settled)
         unread = cv2.dilate(unread, np.ones((3, 5), np.uint8))
         scale = self._scan_scale(cv2.boundingRect(unread)[2:] * cell, settled)
-        if scale > 1.2 * self.scale:
+        if scale > 1.2 * self.scale or self._typeset:
             for found, frontier in self._bands(unread, cell, scale):
                 self._merge(found, lambda line: settled(line) or line.height * scale > 1.5 * _HUGE_PX)
                 yield frontier
@@ -140,6 +141,9 @@ class Survey:
 
     def _scan_scale(self, size: np.ndarray, settled: Callable[[Line], bool]) -> float:
         scale = min(math.sqrt(_SCAN_PIXELS / size.prod()), max(1.25, self.scale))
+        if self._hints:
+            wanted = _HINTED_PX / float(np.percentile([line.height for line in self._hints], 10))
+            return min(max(wanted, min(scale, 0.6)), 1.5, math.sqrt(_MOST_SCAN_PIXELS / size.prod()))
         small = [line for line in self.lines if not settled(line)]
         if len(small) < 5 or "_probed" in self.__dict__:
             small = self._probed if scale < 0.6 else []

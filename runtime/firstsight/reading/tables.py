@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from firstsight.english import printed
+from firstsight.reading.layout import ColumnLine
 from firstsight.reading.lines import Line, strip_of
 
 _MOST_WRAPPED = 5  # lines of one cell
@@ -76,7 +77,7 @@ def _columns(lines: Sequence[Line], axes: np.ndarray) -> list[list[Line]]:
     right = -np.inf
     for line in sorted(lines, key=lambda line: _reach(line, axes)):
         start, end = _reach(line, axes)
-        if start > right + 0.2 * line.height:
+        if start > right + (-0.6 if isinstance(line, ColumnLine) else 0.2) * line.height:
             columns.append([])
         columns[-1].append(line)
         right = max(right, end)

@@ -1,85 +1,243 @@
-"""A PDF's own text, as lines. It needs no guessing, so only the ink that it leaves over goes to the recogniser."""
+"""A PDF's own text, as lines. Only letters that can be seen are taken. The rest of the ink goes to the recogniser."""
 
-import difflib
 import unicodedata
+from bisect import bisect_left, insort
 from collections.abc import Sequence
-from itertools import groupby
+from dataclasses import replace
+from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
-from firstsight.english import misreadings
+from firstsight.english import misreadings, printed
+from firstsight.page import Cell, Mark, Row, Word
+from firstsight.reading import gutters, ink_check, raised
+from firstsight.reading.ink_check import Glyph
 from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr
-from firstsight.reading.spelling import SMUDGE, Guess, legibility
-from firstsight.vision.pdf import Letter
+from firstsight.reading.spelling import Guess
+from firstsight.scene import Box
+from firstsight.vision.typeset import EMPTY_BOX, TICKED_BOX, UNMAPPED, Letter, Shown, Typeset
 
-_CELL_GAP = 0.9  # in the letters' heights
+_CELL_GAP, _SPACE, _INDENT = 0.9, 0.15, 2.5  # in the letters' heights
 _LINE_HEIGHT = 1.15  # the detector's, over a font's own
-_SAMPLES, _SAMPLE_LETTERS = 2, 8
+_SMALLEST_PX = 3
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+# A tick with no box goes through the row's reader as a character that it will not take for a ticked box.
+_TICK, _CROSS = "\U0001f5f8", "✘"
+_SIGNS = dict.fromkeys("✓✔✅", _TICK) | dict.fromkeys("✗✘✕✖❌", _CROSS)
+_BOXES = TICKED_BOX + EMPTY_BOX + "☒□❏❑"
+_MARKS = {_TICK: Mark.TICK, _CROSS: Mark.CROSS}
+_UNLETTERED = {" ", *_SIGNS, *_BOXES}
+
+Run = list[Letter]  # letters that carry on from each other, with no space at either end
 
 
-def lines_of(ocr: Ocr, image: np.ndarray, letters: Sequence[Letter]) -> dict[Line, list[Guess]]:
-    """Only lines that are level, whole and all in one size. The rest, such as raised cents, are read from the ink."""
-    height, width = image.shape[:2]
-    shown = [each for each in letters if each.text.isspace() or (0 < each.right < width and 0 < each.bottom < height)]
-    runs = _runs(shown)
-    lines = dict(_line(run) for run in runs if _plain(run))
-    on_end = sum(len(run) == 1 for run in runs) > max(4, len(shown) / 4)  # then each letter lies below the last
-    return {} if on_end or _scrambled(ocr, image, lines) else lines
+class TextLayer:
+    """It paints the ticks, crosses and boxes that the file spells out off `image`, so that none is found twice."""
+
+    def __init__(self, ocr: Ocr, image: np.ndarray, typeset: Typeset, proven: set[Glyph]) -> None:
+        """`proven` are the glyphs of this file that the ink has borne out so far."""
+        self._ocr, self._image, self._proven = ocr, image, proven
+        self._comments = list(typeset.comments)
+        runs = [run for run in _joined(_runs(typeset.letters)) if run[0].height > _SMALLEST_PX]
+        plain, doubtful = _sorted_out(runs)
+        self._words = {_line(run): _words(run) for run in plain}
+        self._part_columns()
+        self.doubtful = list(map(_line, doubtful))  # where the file has words, and only the ink can say which
+        self._notes = raised.footnotes(list(self._words.values()))
+        self.known = {line: self._guesses(line, index in self._notes) for index, line in enumerate(self._words)}
+        self._unchecked = set(self._words)
+        for letter in (word[0] for words in self._words.values() for word in words if _is_a_mark(word[0])):
+            _paint_out(image, letter)
+
+    @cached_property
+    def scrambled(self) -> bool:
+        """Some fonts give every shape another letter's code. Then not even the layout may go by their words."""
+        first = min(self._words, key=lambda line: line.centre[1], default=None)
+        return first is not None and not self.check(first)
+
+    def check(self, line: Line) -> bool:
+        """Whether its words are still known, now that they have been held to the ink."""
+        if line in self._unchecked:
+            self._unchecked.remove(line)
+            words = [word for word in self._words[line] if not _is_a_mark(word[0])]
+            if not ink_check.bears_out(self._ocr, self._image, line, words, self._proven):
+                marks = [guess for guess in self.known[line] if guess.text in _MARKS or guess.text in _BOXES]
+                if marks:  # they are no longer in the ink
+                    self.known[line] = sorted(
+                        [*marks, *ink_check.sure_words(self._ocr, self._image, line)], key=lambda guess: guess.start
+                    )
+                else:
+                    del self.known[line]
+        return line in self.known
+
+    def marked(self, row: Row, lines: Sequence[Line]) -> Row:
+        """With the marks that only a file can show."""
+        cells = tuple(
+            replace(cell, words=tuple(self._marked(word, cell.box) for word in cell.words)) for cell in row.cells
+        )
+        signed = any(word.mark in _MARKS.values() for cell in cells for word in cell.words)
+        return replace(
+            row, cells=cells, tabular=row.tabular or signed, typeset=all(line in self.known for line in lines)
+        )
+
+    def comments(self, read: Sequence[Row], first_block: int) -> list[Row]:
+        """Those that are not written out among the rows that were `read`."""
+        boxes = [cell.box for row in read for cell in row.cells]
+        unsaid = (each for each in self._comments if not any(_within(box, each.corners) for box in boxes))
+        return [
+            Row((Cell(tuple(map(_comment_word, comment.text.split())), Box(0, len(self._image) + block, 1, 1)),), block)
+            for block, comment in enumerate(unsaid, first_block)
+        ]
+
+    def _part_columns(self) -> None:
+        spans = {
+            line: np.array([(word[0].left, word[-1].right) for word in words]) - line.spine[0, 0]
+            for line, words in self._words.items()
+        }
+        for line, starts in gutters.column_starts(list(spans), spans.__getitem__).items():
+            words = self._words.pop(line)
+            self._words |= {part: words[held] for part, held in gutters.parts_of(line, spans[line], starts)}
+
+    def _marked(self, word: Word, box: Box) -> Word:
+        if word.text in _MARKS:
+            return Word("", mark=_MARKS[word.text])
+        if word.text == UNMAPPED:
+            return replace(word, sure=False)
+        if word.sure and raised.is_a_note_number(word.text):
+            return replace(word, mark=Mark.FOOTNOTE)
+        if not word.mark and any(_within(box, comment.corners) for comment in self._comments):
+            return replace(word, mark=Mark.COMMENT)
+        return word
+
+    def _guesses(self, line: Line, is_a_note: bool) -> list[Guess]:
+        words, left = self._words[line], float(line.spine[0, 0])
+        return [
+            Guess(_SIGNS.get(text, text).translate(_LIGATURES), 1.0, letters[0].left - left, letters[-1].right - left)
+            for text, letters in raised.spelt(words, self._notes.values(), is_a_note)
+        ]
 
 
-def _runs(letters: Sequence[Letter]) -> list[list[Letter]]:
-    """Of letters that carry on from each other, with no space at either end."""
-    runs: list[list[Letter]] = []
-    space = None
+def _runs(letters: Sequence[Letter]) -> list[Run]:
+    runs: list[Run] = []
+    last = space = None
     for letter in letters:
-        if letter.text.isspace():
+        if letter.text == " ":
             space = letter
-            continue
-        last = runs[-1][-1] if runs else None
-        size = max(letter.bottom - letter.top, last.bottom - last.top if last else 0)
-        level = last and min(last.bottom, letter.bottom) - max(last.top, letter.top) > 0.3 * size
-        if last and level and last.left - 0.1 * size <= letter.left < last.right + _CELL_GAP * size:
-            runs[-1] += [space, letter] if space else [letter]
+        elif letter.shown is Shown.HIDDEN:
+            last = None
         else:
-            runs.append([letter])
-        space = None
+            plain = last and last.baseline == letter.baseline and last.left <= letter.left < last.right + 1
+            if last and (plain or _follows(last, letter, _CELL_GAP)):
+                raised_or_back = (
+                    last.baseline != letter.baseline and letter.left < last.right + 1
+                )  # PDFium sees a space
+                runs[-1] += [space, letter] if space and not raised_or_back else [letter]
+            else:
+                runs.append([letter])
+            last, space = letter, None
     return runs
 
 
-def _plain(run: list[Letter]) -> bool:
-    return all(letter.text != SMUDGE for letter in run) and max(letter.bottom - letter.top for letter in run) > 1
+def _follows(last: Letter, letter: Letter, widest_gap: float) -> bool:
+    size = max(letter.height, last.height)
+    level = min(last.bottom, letter.bottom) - max(last.top, letter.top) > 0.3 * size
+    return level and last.left - 0.1 * size <= letter.left < last.right + widest_gap * size
 
 
-def _line(run: list[Letter]) -> tuple[Line, list[Guess]]:
-    inked = [letter for letter in run if not letter.text.isspace()]
-    tallest = max(inked, key=lambda letter: letter.bottom - letter.top)
+def _joined(runs: list[Run]) -> list[Run]:
+    """A file may draw a line's parts in any order, as when one figure is written over. A list's bullet is no column."""
+    joined: list[Run] = []
+    ends: list[tuple[float, int]] = []  # the baseline of each one's first letter, and its index
+    for run in sorted(runs, key=lambda run: run[0].left):
+        first = run[0]
+        low, high = (bisect_left(ends, (first.baseline + side * first.height, 0)) for side in (-1, 1))
+        for before in (joined[index] for _, index in ends[low:high]):
+            gap = (first.left - before[-1].right) / first.height
+            item = len(before) < 5 and printed.opens_an_item("".join(each.text for each in before))
+            if gap > -_SPACE and _follows(before[-1], first, _INDENT if item else 3 * _SPACE):
+                before += [first._replace(text=" ")] * (gap > _SPACE) + run
+                break
+        else:
+            insort(ends, (first.baseline, len(joined)))
+            joined.append(run)
+    return joined
+
+
+def _sorted_out(runs: list[Run]) -> tuple[list[Run], list[Run]]:
+    """Those to take at their word, and those that are left to the ink, with any that share a place with them.
+
+    Words that are drawn twice, for a shadow or a bold face, are taken once.
+    """
+    runs = sorted(runs, key=lambda run: run[0].baseline)
+    unsure = [any(each.shown is Shown.DOUBTFUL or each.text == UNMAPPED for each in run) for run in runs]
+    doubtful, twice = {index for index, each in enumerate(unsure) if each}, set()
+    for index, run in enumerate(runs):
+        for later in range(index + 1, len(runs)):
+            other = runs[later]
+            if other[0].baseline - run[0].baseline > 0.5 * min(run[0].height, other[0].height):
+                break
+            if min(run[-1].right, other[-1].right) - max(run[0].left, other[0].left) < 0.2 * run[0].height:
+                continue
+            texts = ["".join(letter.text for letter in each).strip() for each in (run, other)]
+            if texts[0] == texts[1]:
+                twice.add(index if unsure[index] else later)
+            elif unsure[index] or unsure[later] or _collide(run, other):
+                doubtful |= {index, later}
+    kept = [index for index in range(len(runs)) if index not in twice]
+    return [runs[index] for index in kept if index not in doubtful], [
+        runs[index] for index in kept if index in doubtful
+    ]
+
+
+def _collide(one: Run, other: Run) -> bool:
+    """A value may stand on a row of dots or dashes, and a tick in a printed box."""
+    ours, theirs = (
+        np.array([(each.left, each.right) for each in run if each.text.isalnum()]).reshape(-1, 2)
+        for run in (one, other)
+    )
+    shared = np.minimum.outer(ours[:, 1], theirs[:, 1]) - np.maximum.outer(ours[:, 0], theirs[:, 0])
+    return bool((shared > 0.2 * one[0].height).any())
+
+
+def _line(run: Run) -> Line:
+    tallest = max([each for each in run if each.text not in _UNLETTERED] or run[:1], key=attrgetter("height"))
     left, middle = run[0].left, (tallest.top + tallest.bottom) / 2
     ends = np.array([left, middle]), np.array([max(run[-1].right, left + 1), middle])
-    words = [list(word) for blank, word in groupby(run, lambda letter: letter.text.isspace()) if not blank]
-    guesses = [Guess(_spelling(word), 1.0, word[0].left - left, word[-1].right - left) for word in words]
-    return Line.between(*ends, _LINE_HEIGHT * (tallest.bottom - tallest.top)), guesses
+    return Line.between(*ends, _LINE_HEIGHT * tallest.height)
 
 
-def _spelling(word: list[Letter]) -> str:
-    """Small digits after large ones are cents, or else a power or a footnote. They are never more of the number."""
-    text = "".join(letter.text for letter in word)
-    for index in range(1, len(word)):
-        large, small = (letter.bottom - letter.top for letter in word[index - 1 : index + 1])
-        if text[index - 1 : index + 1].isdigit() and small < 0.8 * large:
-            return text[:index] + ("." if misreadings.are_cents(text[:index], text[index:]) else "^") + text[index:]
-    return text.translate(_LIGATURES)
+def _words(run: Run) -> list[Run]:
+    """A tick, a cross or a box is a word of its own."""
+    words: list[Run] = [[]]
+    for letter in run:
+        if letter.text not in _UNLETTERED:
+            words[-1].append(letter)
+        else:
+            words += [[]] if letter.text == " " else [[letter], []]
+    return list(filter(None, words))
 
 
-def _scrambled(ocr: Ocr, image: np.ndarray, lines: dict[Line, list[Guess]]) -> bool:
-    """Some fonts give each shape another letter's code. Then the ink plainly says something else."""
-    texts = {line: "".join(guess.text for guess in guesses).lower() for line, guesses in lines.items()}
-    long_enough = [line for line in lines if len(texts[line]) >= _SAMPLE_LETTERS]
-    samples = sorted(long_enough, key=lambda line: line.heights)[:_SAMPLES]
-    for line in samples:
-        seen = ocr.read(image, line)
-        ink = "".join(guess.text for guess in seen).lower()
-        if legibility(seen) < 0.9 or difflib.SequenceMatcher(None, ink, texts[line]).ratio() > 0.6:
-            return False
-    return bool(samples)
+def _is_a_mark(letter: Letter) -> bool:
+    return letter.text in _SIGNS or letter.text in _BOXES
+
+
+def _paint_out(image: np.ndarray, letter: Letter) -> None:
+    left, top, right, bottom = (
+        max(0, round(side)) for side in (letter.left - 1, letter.top - 1, letter.right + 1, letter.bottom + 1)
+    )
+    around = image[max(0, top - 2) : bottom + 2, max(0, left - 2) : right + 2]
+    if around.size:
+        image[top:bottom, left:right] = np.median(np.concatenate([around[0], around[-1], around[:, 0]]), axis=0)
+
+
+def _comment_word(text: str) -> Word:
+    return Word(text, misreadings.pronounceable(text) and text.isprintable(), Mark.COMMENT)
+
+
+def _within(box: Box, corners: tuple[float, float, float, float] | None) -> bool:
+    if corners is None:
+        return False
+    left, top, right, bottom = corners
+    return left - box.h < box.x and box.x + box.w < right + box.h and top < box.y + box.h / 2 < bottom

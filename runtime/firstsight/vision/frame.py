@@ -7,16 +7,18 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from threading import Event
 from typing import BinaryIO
 
 import pillow_heif
-import pypdfium2
 from PIL import Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from firstsight.config import Camera
 from firstsight.errors import FirstsightError
-from firstsight.vision.pdf import Letter, Pdf
+from firstsight.page import PAGE_GIGABYTES, PAGE_SECONDS, OverLimit
+from firstsight.vision.pdf import Pdf, PdfRefused
 from firstsight.vision.rgb import reduced_rgb
+from firstsight.vision.typeset import Refused, Typeset
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # Pillow's own limit is lower than ours, which is checked before any decoding
@@ -32,7 +34,14 @@ class BadImage(FirstsightError):
 
 
 class ImageTooLarge(BadImage):
-    pass
+    def __init__(self, limit: OverLimit) -> None:
+        amount = f"{limit.most} {'MB' if limit.unit == 'megabytes' else limit.unit}"
+        super().__init__(f"the {'file' if limit.unit == 'pages' else 'image'} is over the limit of {amount}")
+        self.limit = limit
+
+
+class CostlyPage(BadImage):
+    """A page of a PDF that needs too much memory or time."""
 
 
 class Unopenable(BadImage):
@@ -59,7 +68,7 @@ class Frame:
     image: Image.Image  # upright RGB; may be smaller than the original
     width: int  # of the upright original
     height: int
-    letters: tuple[Letter, ...] | None = None  # a PDF's own text, placed in `image`. None for a picture
+    typeset: Typeset | None = None  # a PDF's own text, placed in `image`. None for a picture
 
 
 @dataclass(frozen=True)
@@ -68,14 +77,18 @@ class Document:
     frame: Callable[[int], Frame]  # of the page at this index. It raises BadImage if that page is damaged
 
 
-def decode(source: bytes | Path, camera: Camera | None = None, short_side_px: int = 512) -> Frame:
+def decode(
+    source: bytes | Path, camera: Camera | None = None, short_side_px: int = 512, cancel: Event | None = None
+) -> Frame:
     """The first page. A large image is shrunk while it is read, but its shorter side stays at least `short_side_px`."""
-    with opened(source, camera, short_side_px) as document:
+    with opened(source, camera, short_side_px, cancel) as document:
         return document.frame(0)
 
 
 @contextmanager
-def opened(source: bytes | Path, camera: Camera | None = None, short_side_px: int = 512) -> Iterator[Document]:
+def opened(
+    source: bytes | Path, camera: Camera | None = None, short_side_px: int = 512, cancel: Event | None = None
+) -> Iterator[Document]:
     """Only a PDF or a TIFF file has pages. An animation, or a burst of photos, is its first picture."""
     limits = FILE_LIMITS if isinstance(source, Path) else LINK_LIMITS
     with ExitStack() as stack:
@@ -85,7 +98,7 @@ def opened(source: bytes | Path, camera: Camera | None = None, short_side_px: in
             if size == 0:
                 raise BadImage("the image is empty")
             if size > limits.megabytes * 2**20:
-                raise ImageTooLarge(f"the image is over the limit of {limits.megabytes} MB")
+                raise ImageTooLarge(OverLimit(limits.megabytes, "megabytes"))
             try:
                 stored = stack.enter_context(closing(Image.open(file, formats=FORMATS)))
                 document = _pictures(stored, limits, camera, short_side_px)
@@ -93,7 +106,7 @@ def opened(source: bytes | Path, camera: Camera | None = None, short_side_px: in
                 file.seek(0)
                 if not isinstance(source, Path) or b"%PDF-" not in file.read(_PDF_HEADER_BYTES):
                     raise
-                document = _sheets(stack.enter_context(closing(Pdf(file))), limits, short_side_px)
+                document = _sheets(stack.enter_context(closing(Pdf(source, cancel or Event()))), limits, short_side_px)
         yield document
 
 
@@ -114,9 +127,13 @@ def _as_bad_image() -> Iterator[None]:
         yield
     except UnidentifiedImageError as error:
         raise BadImage("not an image in a known format, or its header is damaged") from error
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+    except PdfRefused as error:
+        if error.why is Refused.LOCKED:
             raise LockedFile("the PDF is locked: save a copy without its password") from error
+        if error.why is Refused.PIXELS:
+            raise ImageTooLarge(OverLimit(FILE_LIMITS.megapixels, "megapixels")) from error
+        if error.why is Refused.WORK:
+            raise CostlyPage(f"a page is over the limit of {PAGE_GIGABYTES} GB or {PAGE_SECONDS} s of work") from error
         raise BadImage("the PDF is damaged or cut short") from error
     except (OSError, ValueError, TypeError, SyntaxError, EOFError, RuntimeError) as error:
         raise BadImage(getattr(error, "strerror", None) or f"the image is damaged or cut short: {error}") from error
@@ -124,12 +141,12 @@ def _as_bad_image() -> Iterator[None]:
 
 def _check_pixels(pixels: int, limits: Limits) -> None:
     if pixels > limits.megapixels * 10**6:
-        raise ImageTooLarge(f"the image is over the limit of {limits.megapixels} megapixels")
+        raise ImageTooLarge(OverLimit(limits.megapixels, "megapixels"))
 
 
 def _check_pages(pages: int, limits: Limits) -> None:
     if pages > limits.pages:
-        raise ImageTooLarge(f"the file is over the limit of {limits.pages} pages")
+        raise ImageTooLarge(OverLimit(limits.pages, "pages"))
 
 
 def _sheets(pdf: Pdf, limits: Limits, short_side_px: int) -> Document:
@@ -137,9 +154,8 @@ def _sheets(pdf: Pdf, limits: Limits, short_side_px: int) -> Document:
 
     def frame(index: int) -> Frame:
         with _as_bad_image():
-            _check_pixels(pdf.largest_image_pixels(index), limits)
-            image, letters = pdf.render(index, short_side_px)
-        return Frame(image, image.width, image.height, letters)
+            image, typeset = pdf.render(index, short_side_px, limits.megapixels * 10**6)
+        return Frame(image, image.width, image.height, typeset)
 
     return Document(pdf.pages, frame)
 

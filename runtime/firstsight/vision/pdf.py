@@ -1,76 +1,121 @@
-"""A PDF's pages as pixels and as placed letters, by PDFium. This build of it runs no scripts and fetches nothing."""
+"""A PDF's pages, drawn by PDFium in a child process. A small file can ask for any amount of memory or time."""
 
-import ctypes
-import math
-import sys
-from contextlib import closing
-from threading import RLock
-from typing import BinaryIO, NamedTuple
+import atexit
+import contextlib
+import os
+import time
+from pathlib import Path
+from threading import Event
+from typing import Any
 
-import pypdfium2
+import psutil
 from PIL import Image
-from pypdfium2 import raw
 
-_PDFIUM = RLock()  # it may not be entered by two threads, even for different files
-_MOST_PIXELS, _MOST_LETTERS = 24_000_000, 100_000
-_TEXT_SCALE, _SCAN_SCALE = 2.0, 300 / 72  # pixels to a point
-_SOFT_HYPHEN = 2  # what PDFium gives for a hyphen at the end of a line
+from firstsight.engines.model import ModelFailed
+from firstsight.engines.supervisor import Child
+from firstsight.errors import Cancelled
+from firstsight.page import PAGE_GIGABYTES, PAGE_SECONDS
+from firstsight.vision.typeset import Refused, Typeset
+
+MOST_BYTES, MOST_S = PAGE_GIGABYTES * 10**9, float(PAGE_SECONDS)
+_SPARE_BYTES = 300 * 10**6  # a worker that holds more is not kept, since the next page would be charged for it
 
 
-class Letter(NamedTuple):
-    text: str  # U+FFFD if its font does not say which letter it is
-    left: float
-    top: float
-    right: float
-    bottom: float
+class PdfRefused(Exception):
+    def __init__(self, why: Refused) -> None:
+        self.why = why
+
+
+class _Worker:
+    def __init__(self, cancel: Event) -> None:
+        self.parent = os.getpid()
+        self.child = Child("firstsight.vision.pdf_worker", "the PDF reader")
+        try:
+            # On Windows the process that was started may be only a launcher.
+            self._process = psutil.Process(self.child.call("pid", (), PAGE_SECONDS, cancel))
+        except BaseException:
+            self.child.kill()
+            raise
+
+    @property
+    def held_bytes(self) -> int:
+        with contextlib.suppress(psutil.Error):
+            return self._process.memory_info().rss
+        return 0
+
+
+class _Watch(Event):
+    """Set by a cancel, and by the limits. A Child asks it every few milliseconds while it waits."""
+
+    def __init__(self, worker: _Worker, cancel: Event) -> None:
+        super().__init__()
+        self._worker, self._cancel, self._deadline = worker, cancel, time.monotonic() + MOST_S
+
+    def is_set(self) -> bool:
+        return self._cancel.is_set() or time.monotonic() > self._deadline or self._worker.held_bytes > MOST_BYTES
+
+
+_spare: list[_Worker] = []  # starting one takes longer than drawing a page
+
+
+def _worker(cancel: Event) -> _Worker:
+    with contextlib.suppress(IndexError):
+        worker = _spare.pop()
+        if worker.parent == os.getpid():
+            try:
+                worker.child.call("pid", (), PAGE_SECONDS, Event())
+                return worker
+            except ModelFailed:  # it died while idle, which is no fault of this file
+                worker.child.kill()
+    return _Worker(cancel)
+
+
+@atexit.register
+def end_spare_workers() -> None:
+    with contextlib.suppress(IndexError):
+        while worker := _spare.pop():
+            if worker.parent == os.getpid():
+                worker.child.kill()
 
 
 class Pdf:
-    def __init__(self, file: BinaryIO) -> None:
-        with _PDFIUM:
-            self._document = pypdfium2.PdfDocument(file)
-            self._document.init_forms()  # or what was typed into a form is not drawn
-            self.pages = len(self._document)
+    """For one thread at a time. A page that costs its worker does not cost the next page."""
+
+    def __init__(self, path: Path, cancel: Event) -> None:
+        self._path, self._cancel = path.resolve(), cancel
+        self._worker: _Worker | None = None
+        try:
+            self.pages: int = self._call("pages")
+        except BaseException:
+            self.close()
+            raise
+
+    def render(self, index: int, short_side_px: int, most_pixels: int) -> tuple[Image.Image, Typeset]:
+        size, pixels, typeset = self._call("render", index, short_side_px, most_pixels)
+        return Image.frombytes("RGB", size, pixels), typeset
 
     def close(self) -> None:
-        with _PDFIUM:
-            self._document.close()
+        worker, self._worker = self._worker, None
+        if worker and _spare:
+            worker.child.kill()
+        elif worker:
+            worker.child.forget()
+            _spare.append(worker)
 
-    def largest_image_pixels(self, index: int) -> int:
-        with _PDFIUM, closing(self._document[index]) as page:
-            return _largest_image_pixels(page)
-
-    def render(self, index: int, short_side_px: int) -> tuple[Image.Image, tuple[Letter, ...]]:
-        with _PDFIUM, closing(self._document[index]) as page, closing(page.get_textpage()) as text:
-            width, height = page.get_size()
-            # A photo may be set on a page of any size, and is drawn with the detail that it has.
-            sharpest = math.sqrt(_largest_image_pixels(page) / (width * height))
-            wanted = max(sharpest, _TEXT_SCALE if text.count_chars() or sharpest > 1 else _SCAN_SCALE)
-            scale = min(wanted, 1.5 * short_side_px / min(width, height), math.sqrt(_MOST_PIXELS / (width * height)))
-            with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:
-                image = bitmap.to_pil().convert("RGB")
-            return image, _letters(page, text, image.size)
-
-
-def _largest_image_pixels(page: pypdfium2.PdfPage) -> int:
-    return max((math.prod(image.get_px_size()) for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])), default=0)
-
-
-def _letters(page: pypdfium2.PdfPage, text: pypdfium2.PdfTextPage, size: tuple[int, int]) -> tuple[Letter, ...]:
-    """In the file's own order, spaces among them. Each box is as high as its font, whatever the letter."""
-    x, y = ctypes.c_int(), ctypes.c_int()
-    finer = 8  # PDFium gives whole pixels
-
-    def pixel(across: float, up: float) -> tuple[float, float]:
-        raw.FPDF_PageToDevice(page, 0, 0, size[0] * finer, size[1] * finer, 0, across, up, x, y)
-        return x.value / finer, y.value / finer
-
-    letters = []
-    for index in range(min(text.count_chars(), _MOST_LETTERS)):
-        code = raw.FPDFText_GetUnicode(text, index)
-        left, bottom, right, top = text.get_charbox(index, loose=True)
-        (x0, y0), (x1, y1) = pixel(left, top), pixel(right, bottom)
-        letter = "-" if code == _SOFT_HYPHEN else chr(code) if code <= sys.maxunicode else "\ufffd"
-        known = letter.isspace() or letter.isprintable()
-        letters.append(Letter(letter if known else "\ufffd", min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)))
-    return tuple(letters)
+    def _call(self, method: str, *arguments: int) -> Any:
+        worker, self._worker = self._worker or _worker(self._cancel), None
+        try:
+            result = worker.child.call(method, (self._path, *arguments), 2 * MOST_S, _Watch(worker, self._cancel))
+            self._worker = worker if worker.held_bytes < _SPARE_BYTES else None
+        except Cancelled:
+            if self._cancel.is_set():
+                raise
+            result = Refused.WORK
+        except ModelFailed:
+            result = Refused.DAMAGED
+        finally:
+            if not self._worker:
+                worker.child.kill()
+        if isinstance(result, Refused):
+            raise PdfRefused(result)
+        return result
