@@ -15,6 +15,7 @@ from firstsight.teaching.lesson import Teacher
 from firstsight.teaching.taught import Taught
 from firstsight.user_names import names_path
 from firstsight.vision.frame import decode
+from firstsight.vision.naming import lens
 from firstsight.vision.sight import Sight
 from firstsight_bench.daily import unvoiced
 from tests.modes.stage import encoded
@@ -75,6 +76,14 @@ def test_a_finger_over_the_lens_is_said(said, data):
     finger = REMARKS[Remark.FINGER].lower()
     assert finger in text_of(said(data / "vizwiz/images/VizWiz_val_00000016.jpg"))
     assert finger not in text_of(said(data / "vizwiz/images/VizWiz_val_00000031.jpg"))  # a wall of the same colour
+
+
+@pytest.mark.parametrize(("number", "finger"), [(16, True), (43, True), (31, False), (0, False)])
+def test_a_finger_is_told_from_a_wall_by_more_than_another_processor_s_drift(pipeline, data, number, finger):
+    sight, image = pipeline.tools.sight, decode(data / f"vizwiz/images/VizWiz_val_{number:08}.jpg").image
+    share = lens.finger_share(sight.see(decode(encoded(image)), 60).evidence)
+    limit = sight.thresholds.finger_share
+    assert share > 2 * limit if finger else share < limit / 2
 
 
 def test_a_hopeless_frame_gets_a_remedy_and_no_guess(said, data):
