@@ -96,6 +96,7 @@ def test_the_button_stops_repeats_and_opens_the_menu(companion, paired, page):
     paired.press()
     paired.reads("Cup ahead.")
     paired.waits()
+    paired.begins_a_gesture()
     page.evaluate("{ const button = document.querySelector('#press'); button.click(); button.click(); }")
     paired.reads("Earlier")
     paired.waits()
@@ -107,6 +108,21 @@ def test_the_button_stops_repeats_and_opens_the_menu(companion, paired, page):
     assert not paired.is_open("audio")
     page.keyboard.up("Space")
     paired.reads(" mode.")
+
+
+def test_a_click_just_after_a_tap_is_a_press_and_the_tap_s_own_click_is_not(companion, paired, page):
+    page.evaluate(
+        """{
+          const button = document.querySelector("#press");
+          button.setPointerCapture = () => {}; // there is no pointer
+          for (const kind of ["pointerdown", "pointerup"])
+            button.dispatchEvent(new PointerEvent(kind, { isPrimary: true }));
+          button.click();
+          button.click();
+        }"""
+    )
+    paired.until(lambda: paired.words not in ("", "Ready."))
+    assert paired.words == "Nothing to repeat yet."
 
 
 def test_talk_opens_the_microphone_until_stop_and_print_gets_a_larger_picture(companion, phone, paired):

@@ -51,9 +51,12 @@ class User:
     def reads(self, part):
         self.until(lambda: part in self.words)
 
-    def press(self):
-        """Far enough from the last to be a gesture of its own."""
+    def begins_a_gesture(self):
+        """Far enough from the last press to be one of its own."""
         self.page.wait_for_timeout(400)
+
+    def press(self):
+        self.begins_a_gesture()
         self.page.locator("#press").tap()
 
     def click(self, name):

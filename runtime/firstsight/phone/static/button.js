@@ -5,7 +5,7 @@ const TALK_MS = 500;
 const HOLD_MS = 800;
 const STEP_MS = 1500;
 const UNHEARD_MS = 300; // a release this soon after a step was meant for the entry before it
-const CLICK_MS = 500; // a click this soon after a release is that release
+const CLICK_MS = 500; // the first click this soon after a release is that release
 
 /** @typedef {"press" | "released" | "again" | "repeat" | "flag" | "talk" | "talked" | "menu" | "choose"} Gesture */
 
@@ -34,9 +34,10 @@ export class Button {
     element.onkeyup = (event) => void (isKey(event) && (event.preventDefault(), this.#release(event)));
     element.oncontextmenu = (event) => event.preventDefault();
     element.onclick = (event) => { // all that some screen readers and switches send
-      if (event.timeStamp - this.#releasedMs < CLICK_MS) return;
-      this.#press();
-      this.#release(event);
+      if (event.timeStamp - this.#releasedMs >= CLICK_MS) {
+        this.#press();
+        this.#release(event);
+      }
       this.#releasedMs = -Infinity;
     };
   }
