@@ -257,6 +257,33 @@ def test_a_flooding_device_starves_nobody_and_its_last_frame_is_answered(site):
     assert flood.send(b"last").wait().sentences[0] == "last ahead."
 
 
+def test_a_flood_waits_in_its_own_connection_while_the_companion_is_busy(embedded):
+    free, arrived = threading.Event(), []
+
+    class Busy:
+        def received(self, link, device, channel, payload):
+            free.wait()
+            arrived.append(device)
+
+        def lost(self, link):
+            arrived.append("lost")
+
+    broker = embedded.enter_context(closing(supervisor.EmbeddedBroker("127.0.0.1", 0)))
+    embedded.enter_context(closing(MqttLink(broker.credentials, "127.0.0.1", broker.port, shared=False))).start(Busy())
+    flood, calm = (embedded.enter_context(closing(Plain(each, broker.port))) for each in (embedded.a, embedded.b))
+    embedded.callback(free.set)
+    for _ in range(30):  # or until the broker takes no more
+        sent = flood.client.publish("firstsight/a/frame", bytes(500_000), qos=1)
+        sent.wait_for_publish(1)
+        if not sent.is_published():
+            break
+    calm.publish("firstsight/b/frame", b"dog")
+    free.set()
+    flood.publish("firstsight/a/frame", b"last")
+    until(lambda: "b" in arrived and arrived[-1] == "a")
+    assert arrived.index("b") <= 6 and "lost" not in arrived
+
+
 def connect_by_hand(credentials, port, keep_alive_s=0):
     def field(text):
         return struct.pack(">H", len(text)) + text.encode()

@@ -5,13 +5,14 @@ from contextlib import closing
 import pytest
 
 from firstsight.config import Settings
-from firstsight.dialogue import Job
+from firstsight.dialogue import Job, Script
 from firstsight.english.notices import FAILED
 from firstsight.events import Done, Handover, Request, Utterance
 from firstsight.hub import scheduler as scheduling
 from firstsight.hub.pipelines import Pipelines
 from firstsight.hub.scheduler import Scheduler
-from tests.hub.rig import Scripted, until, utterance
+from firstsight.talk import Glimpse, Heard, Recording
+from tests.hub.rig import Scripted, until, utterance, voiced
 
 
 class Run:
@@ -194,3 +195,37 @@ def test_forgetting_waits_for_the_model_s_answer_and_for_a_cancelled_step(cancel
         assert run.pipeline.forgotten == 0
         release.set()
         until(lambda: run.pipeline.forgotten == 1)
+
+
+@pytest.mark.parametrize("work", [Recording(voiced("words")), Glimpse(Request(b"")), Request(b"")])
+def test_a_device_that_keeps_taking_back_its_requests_is_given_no_work_until_one_stands(monkeypatch, work):
+    monkeypatch.setattr(scheduling, "RESTLESS_S", 600, raising=False)
+    monkeypatch.setattr(scheduling, "SETTLE_S", 600, raising=False)
+    begun, done = [], []
+
+    class Steps:
+        def run(self, work, cancel):
+            begun.append(cancel)
+            yield Heard() if isinstance(work, Recording) else Done("ok")
+
+    def submit(device, work, cancelled=False):
+        job = Job(device, work)
+        if cancelled:
+            job.cancel.set()
+        scheduler.submit(job)
+        return job
+
+    pipelines = Pipelines(Scripted(Steps().run), None, Steps())
+    with closing(Scheduler(pipelines, Settings(), lambda job, event: done.append(job))) as scheduler:
+        for _ in range(4):
+            submit("flood", work, cancelled=True)
+        for _ in range(10):
+            flood, calm = submit("flood", work), submit("calm", work)
+            until(lambda calm=calm: calm in done)
+            flood.cancel.set()
+        assert begun == [job.cancel for job in done if job.device == "calm"]
+        notice = submit("flood", Script(utterance("Stopped."), Settings()))
+        until(lambda: notice in done)
+        last = submit("flood", work)
+        monkeypatch.setattr(scheduling, "SETTLE_S", 0.01)
+        until(lambda: last in done)

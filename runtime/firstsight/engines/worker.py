@@ -60,8 +60,9 @@ def serve(load: Callable[..., Any]) -> None:
                 model = load(*arguments)
             elif model:
                 with lock:
-                    model.cancelled = method != "forget" and number <= abandoned
-                result = getattr(model, method)(*arguments)
+                    model.cancelled = unwanted = method != "forget" and number <= abandoned
+                # Calls that are cancelled faster than they are answered would pile up before everyone else's.
+                result = None if unwanted else getattr(model, method)(*arguments)
         except Forgotten as error:
             failure = Forgotten(str(error))
         except Exception as error:

@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from firstsight import protocol
@@ -10,6 +11,8 @@ from firstsight.link import Link
 
 MAX_UNREAD = 16  # messages of one device, of which one at most is a frame
 MAX_UNREAD_VOICE = 1024  # besides those, and no more bytes of them than one frame may have
+# Each answer opens with half a second of audio, on a link that all devices share. Past this, a device's mail waits.
+REQUESTS_A_SECOND, BURST_REQUESTS = 5, 20
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,29 @@ class Mail:
     lost_links: set[Link] = field(default_factory=set)
 
 
+class _Pace:
+    """Of one device's requests. The frames of a numbered stream are one request."""
+
+    def __init__(self) -> None:
+        self._spent_until_s = 0.0
+        self._numbers: tuple[int, int] | None = None
+
+    def admits(self, messages: Iterable[Arrival], now_s: float) -> bool:
+        if self._spent_until_s - now_s >= BURST_REQUESTS / REQUESTS_A_SECOND:
+            return False
+        if asking := [each.payload for each in messages if each.channel in ("frame", "control")]:
+            before, self._numbers = self._numbers, protocol.numbers_in(asking[-1])  # only the last is answered
+            if self._numbers is None or self._numbers != before:
+                self._spent_until_s = max(self._spent_until_s, now_s) + 1 / REQUESTS_A_SECOND
+        return True
+
+
 class Inbox:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._arrived = threading.Event()
         self._mail = Mail()
+        self._paces: dict[str, _Pace] = defaultdict(_Pace)
 
     def put(self, link: Link, device: str, channel: str, payload: bytes) -> None:
         message = Arrival(link, channel, payload[: protocol.MAX_PAYLOAD_BYTES], time.monotonic())
@@ -49,7 +70,9 @@ class Inbox:
     def take(self) -> Mail:
         with self._lock:
             self._arrived.clear()
-            mail, self._mail = self._mail, Mail()
+            mail, self._mail, now_s = self._mail, Mail(), time.monotonic()
+            for device in [name for name, each in mail.messages.items() if not self._paces[name].admits(each, now_s)]:
+                self._mail.messages[device] = mail.messages.pop(device)
         return mail
 
     def wait(self, timeout_s: float) -> None:

@@ -5,11 +5,15 @@ that takes one event at a time. The quick and reading lanes always take the job 
 soonest, so anyone's first words go before the rest of a headline or of a page. The model holds one picture, so its
 lane finishes one job before it begins the next. Both slow lanes give way to the quick one. Recordings are heard in a
 lane of their own, since that is mostly waiting for another process.
+
+A step cannot be stopped once it is under way. So when a device keeps taking back its requests, each of its next ones
+must stand for a moment before it is begun, and a flood costs the others nothing.
 """
 
 import logging
 import threading
 import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -25,6 +29,8 @@ log = logging.getLogger(__name__)
 DETAIL_WAIT_S = 1.0  # the longest that a step of a slow lane gives way to headlines
 BURST_S = 2.0  # while others have work, a device gets this much of the quick lane and then half of it
 SEND_S = 0.004  # the first audio leaves through other threads and processes, which need a core for a moment
+RESTLESS_JOBS, RESTLESS_S = 4, 2.0  # so many of a device's jobs cancelled before they spoke, within so long
+SETTLE_S = 0.5  # for which such a device's next job must stand
 POLL_S = 0.02
 MAX_HUNG = 3
 
@@ -33,6 +39,7 @@ MAX_HUNG = 3
 class _Task:
     job: Job
     events: Iterator[Event | Heard]
+    submitted_s: float
     dry_at_s: float  # when its listener has nothing more to hear
     spoken: bool = False
     last_lane: str | None = None  # None until it has begun
@@ -69,6 +76,7 @@ class Scheduler:
         self._hearing = _Lane("hearing", 4 * hung_s)
         self._lanes = (self._quick, self._reading, self._model, self._hearing)
         self._rested_at_s: dict[str, float] = {}
+        self._wasted_at_s: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=RESTLESS_JOBS))
         self._hung: list[threading.Thread] = []
         self._forget_owed = False
         self._closed = False
@@ -86,7 +94,8 @@ class Scheduler:
         with self._changed:
             self._drop_cancelled()
             lane = self._hearing if isinstance(job.work, Recording) else self._quick
-            lane.tasks.append(_Task(job, self._events(job), time.monotonic()))
+            now_s = time.monotonic()
+            lane.tasks.append(_Task(job, self._events(job), submitted_s=now_s, dry_at_s=now_s))
             self._changed.notify_all()
 
     def forget(self) -> None:
@@ -190,7 +199,7 @@ class Scheduler:
 
     def _choose(self, lane: _Lane, now_s: float, waited_s: float) -> _Task | None:
         if lane is self._hearing:
-            return lane.tasks[0]
+            return next((task for task in lane.tasks if not self._must_settle(task, now_s)), None)
         headlines = [task for task in self._quick.wanted if not self._must_rest(task, now_s)]
         if lane is self._quick:
             return _soonest_silent(headlines)
@@ -200,9 +209,16 @@ class Scheduler:
 
     def _must_rest(self, task: _Task, now_s: float) -> bool:
         device = task.job.device
+        if self._must_settle(task, now_s):
+            return True
         if task.last_lane or isinstance(task.job.work, Script) or self._rested_at_s.get(device, now_s) <= now_s:
             return False
         return any(other.job.device != device for other in self._reading.wanted + self._model.wanted)
+
+    def _must_settle(self, task: _Task, now_s: float) -> bool:
+        wasted_at_s = self._wasted_at_s[task.job.device]
+        restless = len(wasted_at_s) == RESTLESS_JOBS and now_s - wasted_at_s[0] < RESTLESS_S
+        return restless and _is_costly(task) and not task.last_lane and now_s - task.submitted_s < SETTLE_S
 
     def _lane_after(self, lane: _Lane, event: Event | Heard | None) -> _Lane | None:
         """Where a task goes on. None if it is over."""
@@ -221,11 +237,17 @@ class Scheduler:
             task.spoken = True
             task.dry_at_s = max(task.dry_at_s, now_s) + event.audio.duration_ms / 1000
         if self._lane_after(lane, event) is not lane:
-            lane.tasks.remove(task)
+            self._remove(lane, task)
 
     def _drop_cancelled(self) -> None:
         for lane in self._lanes:
-            lane.tasks[:] = [task for task in lane.tasks if task is lane.running or not task.job.cancel.is_set()]
+            for task in [each for each in lane.tasks if each is not lane.running and each.job.cancel.is_set()]:
+                self._remove(lane, task)
+
+    def _remove(self, lane: _Lane, task: _Task) -> None:
+        lane.tasks.remove(task)
+        if task.job.cancel.is_set() and _is_costly(task) and not task.spoken:
+            self._wasted_at_s[task.job.device].append(time.monotonic())
 
     def _forget_if_owed(self) -> None:
         # A cancelled step that is still under way could store its picture again afterwards.
@@ -234,6 +256,10 @@ class Scheduler:
         if self._forget_owed and not winding_down and not model_in_use:
             self._forget_owed = False
             self._pipelines.forget()
+
+
+def _is_costly(task: _Task) -> bool:
+    return not isinstance(task.job.work, Script)
 
 
 def _soonest_silent(tasks: list[_Task]) -> _Task | None:

@@ -10,6 +10,7 @@ import ssl
 import sys
 import threading
 import uuid
+from collections.abc import Awaitable, Callable
 
 from amqtt.adapters import ReaderAdapter, StreamReaderAdapter, WriterAdapter
 from amqtt.broker import Broker
@@ -21,6 +22,7 @@ from amqtt.session import Session
 
 from firstsight import protocol
 from firstsight.link import certificate, pairings
+from firstsight.link.mqtt import SOCKET_BUFFER_BYTES
 from firstsight.link.supervisor import COMPANION, inherited
 from firstsight.link.watched import Watched
 
@@ -35,13 +37,18 @@ MAX_UNRELEASED = 4  # QoS 2 messages, which amqtt keeps until the client release
 LOGIN_S = 10.0
 PACKETS_PER_S = 200
 BYTES_PER_S = 8_000_000
+MAX_AHEAD_BYTES = 64 * 1024  # that one connection may send before it waits for the companion to have read them
+DRAIN_POLL_S = 0.01
 
 
 class PeerSocket(ReaderAdapter, WriterAdapter):
     """Hands amqtt whole packets of bounded size at a bounded rate, and never waits for a slow reader."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, passed_on: Callable[[], Awaitable[None]]
+    ) -> None:
+        self._reader, self._writer, self._passed_on = reader, writer, passed_on
+        self._ahead_bytes = self._written_bytes = 0
         self._packet = io.BytesIO()
         self._rest_s = 0.0
         self.session: Session | None = None
@@ -56,6 +63,9 @@ class PeerSocket(ReaderAdapter, WriterAdapter):
         self._packet = io.BytesIO()
         if self._rest_s:
             await asyncio.sleep(self._rest_s)
+        if self._ahead_bytes > MAX_AHEAD_BYTES and self.user != COMPANION:
+            await self._passed_on()  # so a flood backs up in its own connection, not in the one that all share
+            self._ahead_bytes = 0
         try:
             packet = await asyncio.wait_for(self._next_packet(), self.patience_s)
         except (asyncio.TimeoutError, asyncio.IncompleteReadError, OSError, MQTTError):
@@ -79,6 +89,7 @@ class PeerSocket(ReaderAdapter, WriterAdapter):
         for start in range(len(body), length, 2**16):
             await self._reader.readexactly(min(2**16, length - start))
         self._rest_s = 0 if self.user == COMPANION else 1 / PACKETS_PER_S + length / BYTES_PER_S
+        self._ahead_bytes += len(body)
         return header.to_bytes() + body
 
     def write(self, data: bytes) -> None:
@@ -88,7 +99,18 @@ class PeerSocket(ReaderAdapter, WriterAdapter):
         if self._writer.transport.get_write_buffer_size() > limit:
             self.drop()
         else:
+            self._written_bytes += len(data)
             self._writer.write(data)
+
+    async def sent(self) -> None:
+        """Wait until what has been written so far has left, whatever is written meanwhile."""
+        until_bytes, transport = self._written_bytes, self._writer.transport
+        while not transport.is_closing() and transport.get_write_buffer_size() > self._written_bytes - until_bytes:
+            await asyncio.sleep(DRAIN_POLL_S)
+
+    def shorten_queue(self) -> None:
+        """The system would hold megabytes more, where `sent` cannot see them."""
+        self._writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SOCKET_BUFFER_BYTES)
 
     def drop(self) -> None:
         self.user = None
@@ -120,7 +142,7 @@ class PairedBroker(Broker):
 
     async def accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connection = PeerSocket(reader, writer)
+        connection = PeerSocket(reader, writer, self._passed_on)
         self._make_room(None, MAX_STRANGERS)
         self._connections.append(connection)
         try:
@@ -137,6 +159,10 @@ class PairedBroker(Broker):
         for connection in self._connections:
             if connection.user and connection.session and not self._accepts(connection.session):
                 connection.drop()
+
+    async def _passed_on(self) -> None:
+        for companion in [each for each in self._connections if each.user == COMPANION]:
+            await companion.sent()
 
     def _make_room(self, user: str | None, limit: int) -> None:
         for oldest in [each for each in self._connections if each.user == user][: 1 - limit]:
@@ -160,6 +186,8 @@ class PairedBroker(Broker):
         if self._accepts(session):
             self._make_room(session.username, MAX_CONNECTIONS)
             reader.user, reader.patience_s = session.username, 1.5 * session.keep_alive or None
+            if reader.user == COMPANION:
+                reader.shorten_queue()
         session.keep_alive = 0  # amqtt would only interrupt the read, and keep the connection
         return handler, session
 

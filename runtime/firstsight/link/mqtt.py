@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 DEFAULT_PORT = 8883
 KEEP_ALIVE_S = 20
 MAX_UNSENT = 2000  # messages, nearly all of them 2 KB of audio
+SOCKET_BUFFER_BYTES = 128 * 1024  # between the embedded broker and the companion, where one queue serves all devices
 
 
 class _Pinned(ssl.SSLContext):
@@ -49,8 +50,9 @@ class Connection:
         port: int,
         on_message: Callable[[str, str, bytes], None],  # device, channel, payload
         on_lost: Callable[[], None] = lambda: None,
+        short_queue: bool = False,
     ) -> None:
-        self._credentials, self._host, self._port = credentials, host, port
+        self._credentials, self._host, self._port, self._short_queue = credentials, host, port, short_queue
         self._on_message, self._on_lost = on_message, on_lost
         self._topics: set[str] = set()
         self._lock = threading.Lock()
@@ -67,7 +69,7 @@ class Connection:
             context.load_verify_locations(credentials.ca_file)
             client.tls_set_context(context)
         client.reconnect_delay_set(0.1, 0.5)  # type: ignore[arg-type]
-        client.on_socket_open = lambda _, __, sock: sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # type: ignore[attr-defined]
+        client.on_socket_open = self._opened
         client.on_connect, client.on_subscribe = self._connected, self._subscribed
         client.on_disconnect, client.on_message, client.on_publish = self._disconnected, self._received, self._sent
 
@@ -113,6 +115,11 @@ class Connection:
         self._client.disconnect()
         self._client.loop_stop()
 
+    def _opened(self, _: Client, __: object, sock: Any) -> None:
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if self._short_queue:
+            sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, SOCKET_BUFFER_BYTES)
+
     def _connected(self, client: Client, _: object, __: object, reason: ReasonCode, ___: object) -> None:
         if reason.is_failure:
             if self._settled.is_set() and not self._refusal:
@@ -155,7 +162,7 @@ class MqttLink:
         """On a `shared` broker it subscribes device by device, so other companions' frames never reach it."""
         self._shared = shared
         self._receiver: Receiver
-        self._connection = Connection(credentials, host, port, self._received, self._lost)
+        self._connection = Connection(credentials, host, port, self._received, self._lost, short_queue=not shared)
         if not shared:
             self._connection.listen(topic("+", channel) for channel in UP)
 
