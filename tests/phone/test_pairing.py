@@ -2,9 +2,13 @@
 
 import datetime
 import json
+import socket
 import time
+from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import numpy as np
+import psutil
 import pytest
 import zxingcpp
 from click.testing import CliRunner
@@ -17,11 +21,50 @@ from firstsight.phone import certificate
 from firstsight.phone.address import Address
 from tests.phone.user import firstsight
 
+CARD = "A4-C3-F0-12-34-56"
+
 
 def refused(*arguments):
     result = CliRunner().invoke(main, arguments, catch_exceptions=False)
     assert result.exit_code
     return result.output
+
+
+def plug_in(monkeypatch, adapters):
+    """Each adapter's address and hardware address, as psutil gives them."""
+    families = (socket.AF_INET, psutil.AF_LINK)
+    held = {
+        name: [SimpleNamespace(family=family, address=each) for family, each in zip(families, both, strict=False)]
+        for name, both in adapters.items()
+    }
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: held)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(adapters, SimpleNamespace(isup=True)))
+
+
+@pytest.mark.parametrize("real", ["Wi-Fi", "vEthernet (External)", "en0", "wlp2s0"])
+def test_the_code_has_an_address_that_a_phone_can_reach_and_the_others_are_listed(monkeypatch, real):
+    others = {
+        "vEthernet (WSL (Hyper-V firewall))": ("172.22.48.1", "00-15-5D-0A-1B-2C"),
+        "vEthernet (Lab)": ("172.30.0.1", "00-15-5D-0A-1B-2D"),
+        "Ethernet 2": ("192.168.56.1", "0A-00-27-00-00-0F"),
+        "Ethernet 3": ("169.254.12.7", CARD),
+        "Office VPN": ("10.5.0.2",),
+        "bridge100": ("192.168.64.1", CARD),
+        "docker0": ("172.17.0.1", "02:42:0a:1b:2c:3d"),
+    }
+    plug_in(monkeypatch, others | {"lo": ("127.0.0.1",), real: ("192.168.86.20", CARD)})
+    result = CliRunner().invoke(main, ["pair", "mine", "--phone", "--json"])
+    made = json.loads(result.stdout)
+    first, *rest = (urlsplit(link).hostname for link in (made["link"], *made["other_links"]))
+    assert (first, set(rest)) == ("192.168.86.20", {"localhost", *(held[0] for held in others.values())})
+    assert mdns.addresses("0.0.0.0") == [first] and "may not reach" not in result.stderr
+
+
+def test_with_only_a_virtual_network_pairing_says_what_to_do(monkeypatch):
+    plug_in(monkeypatch, {"eth0": ("172.22.50.9", "00:15:5d:0a:1b:2c")})
+    result = CliRunner().invoke(main, ["pair", "mine", "--phone"])
+    assert result.stdout.startswith("https://172.22.50.9:") and "give --host" in result.stderr
+    assert "may not reach" not in CliRunner().invoke(main, ["pair", "mine", "--phone", "--host", "192.0.2.7"]).stderr
 
 
 def test_the_qr_code_holds_the_link():
@@ -34,7 +77,7 @@ def test_the_qr_code_holds_the_link():
 
 
 def test_there_is_a_link_for_each_network_and_one_for_this_computer(monkeypatch):
-    monkeypatch.setattr(mdns, "addresses", lambda bound: ["192.0.2.7"])
+    plug_in(monkeypatch, {"eth0": ("192.0.2.7", CARD)})
     result = CliRunner().invoke(main, ["pair", "mine", "--phone", "--json"])
     assert "firstsight serve --phone 8443" in result.stderr
     made = json.loads(result.stdout)

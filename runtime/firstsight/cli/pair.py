@@ -9,6 +9,8 @@ _STEPS = """Open the link, or scan the code above, on the same network. It works
 The browser will warn that the connection is not private, because this computer signed its own certificate.
 In Safari choose Show Details, visit this website, Visit Website. In Chrome choose Advanced, Proceed.
 Then allow the camera. The certificate's SHA-256 fingerprint is {fingerprint}."""
+_DOUBT = """A phone may not reach this address: this computer seems to have no Wi-Fi or Ethernet network of its own.
+Join the phone's network. Inside WSL, a container or a virtual machine, forward the port and give --host ADDRESS."""
 
 
 @click.command("pair")
@@ -101,6 +103,8 @@ def _invite(name: str, host: str | None, field_of_view_deg: float | None, as_jso
         for other in others:
             click.echo(f"{'On this computer' if '//localhost:' in other else 'On another network'}: {other}")
         click.echo(_STEPS.format(minutes=pairings.LINK_VALID_S // 60, fingerprint=fingerprint), err=True)
+    if not host and (served or address.USUAL).is_doubtful():
+        click.echo(_DOUBT, err=True)
     if again:
         click.echo(f"Any earlier link or phone of {name} has stopped working.", err=True)
     if not served:

@@ -9,13 +9,12 @@ from contextlib import ExitStack, closing, suppress
 import psutil
 
 from firstsight.link.certificate import companion_name
+from firstsight.link.networks import Reach, networks
 
 log = logging.getLogger(__name__)
 
 SERVICE = "_firstsight._tcp.local."
 RECHECK_S = 5.0
-# The board tries only the first address that it is given, so none may be of a container, a VPN or Jetson's USB port.
-_VIRTUAL = ("docker", "br-", "virbr", "veth", "lxc", "lxd", "podman", "l4tbr", "tun", "utun", "wg", "tailscale")
 
 
 def is_loopback(address: str) -> bool:
@@ -23,13 +22,14 @@ def is_loopback(address: str) -> bool:
 
 
 def addresses(bound: str) -> list[str]:
-    """Where a wearable could reach a broker that is bound to this address. The board has IPv4 only."""
-    found = [] if ":" in bound else [bound]
-    if bound == "0.0.0.0":
-        up = {name for name, state in psutil.net_if_stats().items() if state.isup and not name.startswith(_VIRTUAL)}
-        held = [each for name, several in psutil.net_if_addrs().items() if name in up for each in several]
-        found = [each.address for each in held if each.family == socket.AF_INET]
-    return sorted(address for address in found if not is_loopback(address))
+    """Where a wearable could reach a broker that is bound to this address.
+
+    The board has IPv4 only, and tries only the first address that it is given. So these are the likeliest alone.
+    """
+    if bound != "0.0.0.0":
+        return [] if ":" in bound or is_loopback(bound) else [bound]
+    found = networks()
+    return [each.address for each in found if each.reach == found[0].reach != Reach.INNER]
 
 
 def shared_address(host: str, port: int) -> str | None:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from firstsight.config import home
 from firstsight.errors import FirstsightError
 from firstsight.files import write_atomically
-from firstsight.link import mdns
+from firstsight.link.networks import Reach, networks
 
 _EVERY_NETWORK = ("0.0.0.0", "::")
 
@@ -24,8 +24,12 @@ class Address(BaseModel):
         if chosen and not re.fullmatch(r"[A-Za-z0-9.-]+|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:]*", chosen):
             raise FirstsightError(f"{chosen!r} is not an address or a host's name. Leave out https:// and the port.")
         everywhere = self.host in _EVERY_NETWORK
-        hosts = [chosen] if chosen else [*mdns.addresses(self.host), "localhost"] if everywhere else [self.host]
+        hosts = [chosen] if chosen else [*(n.address for n in networks()), "localhost"] if everywhere else [self.host]
         return [f"https://{f'[{host}]' if ':' in host else host}:{self.port}/" for host in hosts]
+
+    def is_doubtful(self) -> bool:
+        """Whether it is served on every network, and none of them looks like one that a phone is on."""
+        return self.host in _EVERY_NETWORK and all(each.reach is not Reach.LIKELY for each in networks())
 
     def note(self) -> None:
         write_atomically(_path(), self.model_dump_json().encode())
