@@ -6,6 +6,7 @@ from typing import Any
 
 from firstsight.errors import FirstsightError
 from firstsight.events import Audio
+from firstsight.speech.cards import Card, CardError, Device
 
 BLOCK_S = 0.1
 
@@ -18,27 +19,20 @@ class MicrophoneError(FirstsightError):
 def recording(device: str = "") -> Iterator[Iterator[Audio]]:
     """Endless blocks of BLOCK_S. `device` is part of an input's name, or empty for the default."""
     try:
-        import sounddevice
-    except OSError as error:
-        raise MicrophoneError(
-            "A microphone needs the PortAudio library. On Debian or Ubuntu, run: sudo apt install libportaudio2"
-        ) from error
-    try:
-        found = sounddevice.query_devices(device or None, "input")
-        form = {"device": found["index"], "samplerate": min(found["default_samplerate"], 48000)}
-        with closing(sounddevice.RawInputStream(channels=1, dtype="int16", latency="high", **form)) as stream:
-            stream.start()
-            yield _blocks(stream)
-    except (ValueError, sounddevice.PortAudioError) as error:
-        names = ", ".join(each["name"] for each in sounddevice.query_devices() if each["max_input_channels"])
-        raise MicrophoneError(
-            f"The microphone did not work: {error}. The microphones are: {names}"
-            if names
-            else "This computer has no microphone."
-        ) from error
+        with closing(Card("input", device, _start)) as card:
+            yield _blocks(card)
+    except CardError as error:
+        raise MicrophoneError(str(error)) from error
 
 
-def _blocks(stream: Any) -> Iterator[Audio]:
-    rate_hz = int(stream.samplerate)
+def _start(sounddevice: Any, found: Device) -> Any:
+    form = {"device": found["index"], "samplerate": min(found["default_samplerate"], 48000)}
+    stream = sounddevice.RawInputStream(channels=1, dtype="int16", latency="high", **form)
+    stream.start()
+    return stream
+
+
+def _blocks(card: Card) -> Iterator[Audio]:
+    rate_hz = int(card.samplerate)
     while True:
-        yield Audio(bytes(stream.read(round(BLOCK_S * rate_hz))[0]), rate_hz)
+        yield Audio(card.read(round(BLOCK_S * rate_hz)), rate_hz)

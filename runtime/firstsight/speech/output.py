@@ -11,6 +11,7 @@ import numpy as np
 
 from firstsight.errors import FirstsightError
 from firstsight.events import Audio
+from firstsight.speech.cards import Card, CardError, Device
 from firstsight.speech.pulse import PulseStream
 
 VOICE_RATE_HZ = 22050
@@ -172,28 +173,21 @@ def _open_on_server(device: str) -> tuple[Any, str] | None:
 
 def _open_card(device: str) -> tuple[Any, str]:
     try:
-        import sounddevice
-    except OSError as error:
-        raise OutputError(
-            "Sound needs the PortAudio library. On Debian or Ubuntu, run: sudo apt install libportaudio2"
-        ) from error
+        card = Card("output", device, _start)
+    except CardError as error:
+        raise OutputError(str(error)) from error
+    return card, card.name
 
-    try:
-        found = sounddevice.query_devices(device or None, "output")
-    except (ValueError, sounddevice.PortAudioError) as error:
-        names = ", ".join(each["name"] for each in sounddevice.query_devices() if each["max_output_channels"])
-        raise OutputError(f"{error}. The sound outputs are: {names}" if names else NO_OUTPUT) from error
+
+def _start(sounddevice: Any, found: Device) -> Any:
     form = {"device": found["index"], "channels": 1, "dtype": "int16"}
     rate_hz = found["default_samplerate"]
     with contextlib.suppress(sounddevice.PortAudioError):
         sounddevice.check_output_settings(samplerate=VOICE_RATE_HZ, **form)
         rate_hz = VOICE_RATE_HZ
-    try:
-        stream = sounddevice.RawOutputStream(samplerate=rate_hz, latency=LATENCY_S, **form)
-        stream.start()
-    except sounddevice.PortAudioError as error:
-        raise OutputError(f"The sound output {found['name']} did not open: {error}") from error
-    return stream, found["name"]
+    stream = sounddevice.RawOutputStream(samplerate=rate_hz, latency=LATENCY_S, **form)
+    stream.start()
+    return stream
 
 
 def _resample(audio: Audio, rate_hz: int) -> bytes:
