@@ -1,4 +1,11 @@
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
 import numpy as np
+import piper
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +16,18 @@ from firstsight.speech import phrasebook
 from firstsight.speech.stretch import stretch
 from firstsight.speech.text import speakable
 from firstsight.speech.voice import Voice
+
+# The real espeak-ng, given what Windows makes of a path in UTF-8.
+AS_ON_WINDOWS = """
+import sys
+from pathlib import Path
+from piper import espeakbridge
+from firstsight.speech.voice import Voice
+
+initialize = espeakbridge.initialize
+espeakbridge.initialize = lambda path: initialize(path.encode().decode("cp1252", "replace"))
+print(Voice(Path(sys.argv[1]))._synthesise("Door.").size > 4000)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -57,3 +76,18 @@ def test_a_headline_outside_the_phrasebook_is_synthesised(voice):
 def test_a_missing_voice_is_named(tmp_path):
     with pytest.raises(FirstsightError, match=r"gone\.onnx is not a Piper voice"):
         Voice(tmp_path / "gone.onnx")
+
+
+def test_it_speaks_when_installed_under_a_name_that_is_not_ascii(bundle, tmp_path):
+    site, public = tmp_path / "Zoë 李", tempfile.TemporaryDirectory()
+    site.mkdir()
+    (site / "piper").symlink_to(Path(piper.__file__).parent)
+    paths = os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")]))
+    with public:
+        spoken = subprocess.run(
+            [sys.executable, "-c", AS_ON_WINDOWS, bundle.file(bundle.manifest.voice)],
+            env=os.environ | {"PYTHONPATH": paths, "TMPDIR": str(site), "PUBLIC": public.name},
+            capture_output=True,
+            text=True,
+        )
+        assert (spoken.stdout, os.listdir(public.name), os.listdir(site)) == ("True\n", [], ["piper"]), spoken.stderr

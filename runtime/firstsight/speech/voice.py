@@ -14,6 +14,7 @@ from firstsight.engines.onnx import open_session, trim_heap
 from firstsight.english import pace
 from firstsight.errors import FirstsightError
 from firstsight.events import Audio
+from firstsight.speech import espeak
 from firstsight.speech.phrasebook import Pace, Phrasebook
 from firstsight.speech.stretch import stretch
 from firstsight.speech.text import speakable
@@ -26,9 +27,10 @@ _QUIET = 0.01  # of the peak
 
 class Voice:
     def __init__(self, model: Path, phrasebook: Phrasebook | None = None) -> None:
+        data = espeak.data_folder()
         try:
             config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
-            self._piper = PiperVoice(session=open_session(model, arena=False), config=config)
+            self._piper = PiperVoice(session=open_session(model, arena=False), config=config, espeak_data_dir=data)
         except Exception as error:
             raise FirstsightError(f"{model} is not a Piper voice with its .json beside it: {error}") from error
         self._phrasebook = phrasebook
