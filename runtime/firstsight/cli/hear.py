@@ -13,7 +13,7 @@ from firstsight.cli._images import answer_images, answer_options
 @click.argument("images", nargs=-1, type=click.Path(readable=False), metavar="[IMAGE]...")
 @answer_options
 def command(audio: Path, **options: Any) -> None:
-    """Answer a spoken request about photos or folders. AUDIO is a WAV file of 20 seconds at most.
+    """Answer a spoken request about photos or folders. AUDIO is a sound file or voice note of 20 seconds at most.
 
     Without IMAGE, say what was heard.
     """

@@ -1,6 +1,8 @@
 """Any recording, as the samples that the models take."""
 
+import os
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import soxr
@@ -11,6 +13,15 @@ from firstsight.talk import MAX_TALK_S
 
 RATE_HZ = 16000
 MAX_FILE_RATE_HZ = 384000
+MAX_NOTE_BYTES = 100 * 10**6
+
+_KINDS = "WAV, FLAC, Ogg, MP3, M4A, WebM, AAC or AMR"
+# FFmpeg would also follow a playlist or a reference to other files and URLs, and decode a picture of any size.
+_NOTES_ONLY = {
+    "format_whitelist": "mov,matroska,aac,amr",
+    "codec_whitelist": "aac,alac,amrnb,amrwb,flac,libopus,mp3float,opus,vorbis",
+    "protocol_whitelist": "none",
+}
 
 _DRIFT_SAMPLES = 401  # what changes more slowly than this is a microphone settling, or wind
 _CLICK_BLOCKS = 3  # of that length. The loudest few set no level, since they may be the button's click
@@ -41,15 +52,50 @@ def read(path: Path) -> Audio:
     import soundfile
 
     try:
-        with path.open("rb") as file, soundfile.SoundFile(file) as sound:
-            rate_hz, most = sound.samplerate, round(MAX_TALK_S * sound.samplerate)
-            if not 4000 <= rate_hz <= MAX_FILE_RATE_HZ or sound.channels > 8:
-                raise FirstsightError(f"{path} must have 4,000 to {MAX_FILE_RATE_HZ:,} Hz, and 8 channels at most.")
-            channels = np.nan_to_num(sound.read(most + 1, "float32", always_2d=True), posinf=0, neginf=0)
+        with path.open("rb") as file:
+            try:
+                channels, rate_hz = _sound_file(file, path)
+            except soundfile.SoundFileError:
+                channels, rate_hz = _voice_note(file, path)
     except OSError as error:
         raise FirstsightError(f"Cannot open {path}: {error.strerror}.") from error
-    except soundfile.SoundFileError as error:
-        raise FirstsightError(f"{path} is damaged, or is not a recording. Give a WAV, FLAC, Ogg or MP3.") from error
-    if len(channels) > most:
+    if len(channels) > MAX_TALK_S * rate_hz:
         raise FirstsightError(f"{path} is over the limit of {MAX_TALK_S:.0f} seconds of speech.")
+    channels = np.nan_to_num(channels, posinf=0, neginf=0)
     return audio_of(channels[:, np.abs(np.diff(channels, axis=0)).sum(axis=0).argmax()], rate_hz)
+
+
+def _sound_file(file: BinaryIO, path: Path) -> tuple[np.ndarray, int]:
+    """[samples, channels] up to just past the limit, and their rate."""
+    import soundfile
+
+    with soundfile.SoundFile(file) as sound:
+        _check_form(path, sound.samplerate, sound.channels)
+        return sound.read(round(MAX_TALK_S * sound.samplerate) + 1, "float32", always_2d=True), sound.samplerate
+
+
+def _voice_note(file: BinaryIO, path: Path) -> tuple[np.ndarray, int]:
+    """The same, from what a phone or a browser records. Its header need not give its length, or give it truly."""
+    import av
+
+    if file.seek(0, os.SEEK_END) > MAX_NOTE_BYTES:
+        raise FirstsightError(f"{path} is over the limit of {MAX_NOTE_BYTES // 10**6} MB.")
+    file.seek(0)
+    blocks, length, rate_hz, to_floats = [], 0, 0, av.AudioResampler("fltp")
+    try:
+        with av.open(file, "r", container_options=dict(_NOTES_ONLY), metadata_errors="ignore") as note:
+            stream = note.streams.audio[0]
+            for frame in note.decode(stream) if stream.codec_context else ():  # with no decoder, PyAV 17 crashes
+                rate_hz = rate_hz or frame.sample_rate
+                _check_form(path, frame.sample_rate, frame.layout.nb_channels)
+                blocks += [each.to_ndarray().T for each in to_floats.resample(frame)]
+                if (length := length + frame.samples) > MAX_TALK_S * rate_hz:
+                    break
+        return np.concatenate(blocks), rate_hz
+    except (av.FFmpegError, ValueError, IndexError) as error:  # the last two: it has no sound
+        raise FirstsightError(f"{path} is damaged, or is not a recording. Give a {_KINDS}.") from error
+
+
+def _check_form(path: Path, rate_hz: int, channels: int) -> None:
+    if not 4000 <= rate_hz <= MAX_FILE_RATE_HZ or channels > 8:
+        raise FirstsightError(f"{path} must have 4,000 to {MAX_FILE_RATE_HZ:,} Hz, and 8 channels at most.")
