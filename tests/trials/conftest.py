@@ -2,16 +2,17 @@ import re
 import shutil
 import subprocess
 import sys
-import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
-from werkzeug.serving import make_server
 
 from firstsight import config
 from firstsight.trials.recorder import Recorder
 from firstsight.trials.review import make_site
+from firstsight.trials.review.server import serving
 from firstsight.trials.store import open_store
 from tests.trials.scenes import silence
 
@@ -92,12 +93,37 @@ def violations(page, axe_source):
 @pytest.fixture
 def site():
     """The researcher's address, served from this process, which is quicker to start than the command."""
-    server = make_server("127.0.0.1", 0, make_site("token", silence), threaded=True)
-    thread = threading.Thread(target=server.serve_forever, args=(0.02,))
-    thread.start()
-    yield f"http://127.0.0.1:{server.port}/token/"
-    server.shutdown()
-    thread.join()
+    with serving(make_site("token", silence), port=0) as origin:
+        yield f"{origin}/token/"
+
+
+class Client:
+    """Sends a path just as it is written, and follows redirects only if asked to."""
+
+    def __init__(self, origin):
+        self.address = origin.removeprefix("http://")
+
+    def get(self, path, follow_redirects=False, **headers):
+        reply = self._send("GET", path, None, headers)
+        return self.get(reply.location, True) if follow_redirects and reply.location else reply
+
+    def post(self, path, data):
+        body = data if isinstance(data, bytes) else urlencode(data)
+        return self._send("POST", path, body, {"Content-Type": "application/x-www-form-urlencoded"})
+
+    def _send(self, *request):
+        with closing(HTTPConnection(self.address, timeout=60)) as connection:
+            connection.request(*request)
+            reply = connection.getresponse()
+            reply.text, reply.location = reply.read().decode(errors="replace"), reply.headers["Location"]
+        return reply
+
+
+@pytest.fixture
+def client():
+    """Of a site whose speech is its words."""
+    with serving(make_site("token", lambda entry: entry.record.speech.encode()), port=0) as origin:
+        yield Client(origin)
 
 
 @contextmanager

@@ -7,15 +7,13 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from werkzeug.test import Client
 
 from firstsight.errors import FirstsightError
 from firstsight.link import pairings
-from firstsight.trials.review import make_site
 from firstsight.trials.tasks.plan import Condition, balanced_orders
 from firstsight.trials.tasks.plan_sheet import read_plan
 from tests.hub.rig import until
-from tests.trials.scenes import EXAMPLE_TASKS, PLAN, SCRIPT, on_disk, play, report_tables, sheet, silence, start, trial
+from tests.trials.scenes import EXAMPLE_TASKS, PLAN, SCRIPT, on_disk, play, report_tables, sheet, start, trial
 
 HEADER = "kind,name,instructions,uses,bundle,settings\n"
 CLEAN = f"{HEADER}task,Soup,Hand me the soup.,,,\ntask,Date,,,,\ncondition,Fast,,Firstsight,,rate_wpm=300\n"
@@ -38,13 +36,11 @@ def read(written):
 
 
 @pytest.fixture
-def act(store):
-    client = Client(make_site("token", silence))
-
+def act(store, client):
     def act(action, number=1, status=303, **fields):
         attempt = store.tasks.progress(1).steps[number - 1].attempt
         data = {"action": action, "attempt": attempt.id if attempt else "", **fields}
-        assert client.post(f"/token/sessions/1/tasks/{number}", data=data).status_code == status
+        assert client.post(f"/token/sessions/1/tasks/{number}", data=data).status == status
         return store.tasks.progress(1).steps[number - 1]
 
     return act

@@ -7,13 +7,14 @@ import statistics
 import tempfile
 import time
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import click
-from werkzeug.test import Client
 
 from firstsight import config
 from firstsight.link.pairings import pair
 from firstsight.trials.review import make_site
+from firstsight.trials.review.server import serving
 from firstsight.trials.store import Store, open_store
 from firstsight.vision.frame import decode
 from firstsight.wearable import ServeProcess, Wearable
@@ -90,14 +91,16 @@ def _pages_ms(store: Store) -> dict[str, float]:
     whole = next(store.entries("overhead")).record.model_copy(update={"id": None, "frame": None})
     for _ in range(LARGE_TRIAL_SCENES - store.counts(1)["all"]):
         store.save(whole)
-    client = Client(make_site("token", lambda _: b""))
+    client = build_opener(ProxyHandler({}))
 
-    def once_ms(path: str) -> float:
+    def once_ms(url: str) -> float:
         started_s = time.perf_counter()
-        assert client.get(f"/token/{path}", follow_redirects=True).status_code == 200
+        with client.open(url) as page:
+            page.read()
         return (time.perf_counter() - started_s) * 1000
 
-    return {path: statistics.median(once_ms(path) for _ in range(9)) for path in PAGES}
+    with serving(make_site("token", lambda _: b"")) as origin:
+        return {path: statistics.median(once_ms(f"{origin}/token/{path}") for _ in range(9)) for path in PAGES}
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """`firstsight trial`."""
 
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -140,26 +140,22 @@ def list_sessions() -> None:
 @bundle_option
 def review(port: int | None, bundle_path: Path | None) -> None:
     """Serve the page for running tasks, and for watching, rating and browsing scenes."""
-    import logging
     import secrets
 
-    from waitress import create_server
-
     from firstsight.trials.review import make_site
-    from firstsight.trials.review.server import HOST, listen
+    from firstsight.trials.review.server import serving
     from firstsight.trials.review.speaker import Speaker
     from firstsight.trials.store import open_store
 
     with open_store():  # a store that cannot be used is reported here, and not on every page
         pass
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     token = secrets.token_urlsafe(24)
     site = make_site(token, Speaker(lambda: open_bundle(bundle_path, build=False)).wav)
-    listener = listen(port)
-    server = create_server(site, sockets=[listener], max_request_body_size=2**20)
-    click.echo("Open this address on this computer. It works until you press Control C.", err=True)
-    click.echo(f"http://{HOST}:{listener.getsockname()[1]}/{token}/")
-    server.run()
+    with suppress(KeyboardInterrupt), serving(site, port) as origin:
+        click.echo("Open this address on this computer. It works until you press Control C.", err=True)
+        click.echo(f"{origin}/{token}/")
+        while True:
+            time.sleep(3600)  # on Windows, Control C ends a sleep, but no wait for a thread
 
 
 @command.command("import")

@@ -1,33 +1,85 @@
 """The review pages: one site for the researcher, and one for a participant, who sees only their own session."""
 
+import asyncio
+import logging
+import sqlite3
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
-from flask import Response
+from aiohttp import web
 
-from firstsight.trials.review import participant, researcher
+from firstsight.errors import FirstsightError
+from firstsight.trials.review import media, participant, researcher
 from firstsight.trials.review.access import Keys
-from firstsight.trials.review.common import HEADERS, Speak, make_app
+from firstsight.trials.review.visit import Page, Problem, Speak, Visit, abort
 
+log = logging.getLogger(__name__)
+
+MAX_FORM_BYTES = 100_000
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",  # or frames would outlive `trial forget` in the browser's cache
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Server": "Firstsight",
+}
 REFUSAL = """This address is incomplete or out of date: firstsight trial review prints a new one each time it starts.
 Open that address in this tab. What you had typed into a form comes back when you open the form again.
 """
 
 
-def make_site(token: str, speak: Speak) -> Callable[..., Any]:
-    """A WSGI application. `speak` turns a scene's words into a WAV file."""
+def make_site(token: str, speak: Speak) -> web.Application:
+    """`speak` turns a scene's words into a WAV file."""
     keys = Keys(token)
-    for_researcher, for_participant = make_app(keys, speak), make_app(keys, speak)
-    researcher.add_pages(for_researcher)
-    participant.add_pages(for_participant)
 
-    def site(environ: dict[str, Any], start_response: Any) -> Any:
-        key, _, rest = environ["PATH_INFO"].lstrip("/").partition("/")
-        inner = {**environ, "SCRIPT_NAME": f"/{key}", "PATH_INFO": f"/{rest}"}
-        if keys.is_researchers(key):
-            return for_researcher(inner, start_response)
-        if seat := keys.seat_of(key):
-            return for_participant({**inner, participant.SEAT: seat}, start_response)
-        return Response(REFUSAL, 403, HEADERS, mimetype="text/plain")(environ, start_response)
+    async def serve(path: str, request: web.Request) -> Page:
+        key = request.match_info["key"]
+        if not (seat := keys.seat_of(key)) and not keys.is_researchers(key):
+            raise web.HTTPForbidden(text=REFUSAL)
+        visit, role = Visit(request, f"/{key}/", seat, keys, speak), participant if seat else researcher
+        views = {"GET": role.PAGES.get(path), "HEAD": role.PAGES.get(path), "POST": role.FORMS.get(path)}
+        try:
+            visit.form.extend([(name, text) for name, text in (await request.post()).items() if isinstance(text, str)])
+        except web.HTTPRequestEntityTooLarge:
+            return _problem(visit, 413, "That form was too large, so nothing was saved.")
+        except (ValueError, LookupError):
+            return _problem(visit, 400, "That form could not be read, so nothing was saved.")
+        return await asyncio.to_thread(_answer, visit, views)
 
+    site = web.Application(client_max_size=MAX_FORM_BYTES)
+    site.on_response_prepare.append(_add_headers)
+    for path in researcher.PAGES | researcher.FORMS | participant.PAGES | participant.FORMS:
+        site.router.add_route("*", "/{key}/" + path.replace("}", ":[0-9]{1,12}}"), partial(serve, path))
+    site.router.add_route("*", "/{key}", partial(serve, ""))
+    # An unknown path needs the key too, and gets the page that says so.
+    site.router.add_route("*", "/{key:[^/]*}{rest:(?s:.*)}", partial(serve, "no page"))
     return site
+
+
+def _answer(visit: Visit, views: dict[str, Callable[..., Page] | None]) -> Page:
+    view = views.get(visit.request.method)
+    with visit.closing:
+        try:
+            if visit.seat and view is not media.static and (moved_on := participant.take_seat(visit, visit.seat)):
+                return moved_on
+            if view is None:
+                abort(405 if any(views.values()) else 404, "There is no such page.")
+            visit.view_name = view.__name__
+            return view(visit, **{name: int(text) for name, text in visit.request.match_info.items() if name != "key"})
+        except Problem as problem:
+            return _problem(visit, *problem.args)
+        except FirstsightError as error:
+            return _problem(visit, 500, str(error))
+        except sqlite3.Error as error:
+            return _problem(visit, 500, f"Nothing was saved: {error}.")
+        except Exception:
+            log.exception("A page failed.")
+            return _problem(visit, 500, "This page failed. The terminal that runs firstsight trial review says why.")
+
+
+def _problem(visit: Visit, status: int, message: str) -> Page:
+    return visit.render("problem.html", status, message=message)
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(HEADERS)

@@ -2,11 +2,9 @@
 
 import time
 
-from flask import Flask, abort, redirect, render_template, request, url_for
-
 from firstsight.errors import FirstsightError
 from firstsight.trials.records import Session
-from firstsight.trials.review.common import ID, Page, progress_of, refuse_stale_form, session_of, step_of, store
+from firstsight.trials.review.visit import Page, Visit, abort, refuse_stale_form, step_of
 from firstsight.trials.serving import is_serving
 from firstsight.trials.tasks.progress import Progress, Step
 from firstsight.trials.tasks.results import RATINGS, Questionnaire, Result, read_answers, read_result
@@ -14,21 +12,16 @@ from firstsight.trials.tasks.results import RATINGS, Questionnaire, Result, read
 RECORDER_WAIT_S = 1.0
 
 
-def add_pages(app: Flask) -> None:
-    app.get(f"/sessions/<{ID}:session_id>/tasks")(tasks)
-    app.get(f"/sessions/<{ID}:session_id>/tasks/<{ID}:number>")(tasks)
-    app.post(f"/sessions/<{ID}:session_id>/tasks/<{ID}:number>")(act)
-
-
-def tasks(session_id: int, number: int | None = None, error: FirstsightError | None = None) -> str:
+def tasks(visit: Visit, session_id: int, number: int | None = None, error: FirstsightError | None = None) -> Page:
     """One step, which by default is the one that is due, above the list of them all."""
-    session = _latest_session(session_id)
-    progress = progress_of(session)
+    session = _latest_session(visit, session_id)
+    progress = visit.progress(session)
     step = progress.current if number is None else step_of(progress, number)
-    newest = [entry for entry in store().newest(session.id, 1) if progress.step_during(entry.record) is step]
+    newest = [entry for entry in visit.store.newest(session.id, 1) if progress.step_during(entry.record) is step]
     running = step.attempt if step and step.stage == "running" else None
-    return render_template(
+    return visit.render(
         "tasks.html",
+        422 if error else 200,
         session=session,
         progress=progress,
         step=step,
@@ -38,29 +31,29 @@ def tasks(session_id: int, number: int | None = None, error: FirstsightError | N
     )
 
 
-def act(session_id: int, number: int) -> Page:
+def act(visit: Visit, session_id: int, number: int) -> Page:
     try:
-        with store().transaction():
-            session = _latest_session(session_id)
-            progress = progress_of(session)
-            _act(request.form.get("action", ""), session, progress, step_of(progress, number))
+        with visit.store.transaction():
+            session = _latest_session(visit, session_id)
+            progress = visit.progress(session)
+            _act(visit, session, progress, step_of(progress, number))
     except FirstsightError as error:
-        return tasks(session_id, number, error), 422
-    _wait_for_recorder(session.id)
-    return redirect(url_for("tasks", session_id=session.id), 303)
+        return tasks(visit, session_id, number, error)
+    _wait_for_recorder(visit, session.id)
+    return visit.redirect(f"sessions/{session.id}/tasks")
 
 
-def _latest_session(session_id: int) -> Session:
+def _latest_session(visit: Visit, session_id: int) -> Session:
     """A participant who was stopped and started again carries on with the same tasks."""
-    session = session_of(session_id)
-    return [each for each in store().sessions(session.trial) if each.participant == session.participant][-1]
+    session = visit.session(session_id)
+    return [each for each in visit.store.sessions(session.trial) if each.participant == session.participant][-1]
 
 
-def _act(action: str, session: Session, progress: Progress, step: Step) -> None:
-    ledger, attempt = store().tasks, step.attempt
+def _act(visit: Visit, session: Session, progress: Progress, step: Step) -> None:
+    action, ledger, attempt = visit.form.get("action", ""), visit.store.tasks, step.attempt
     if (action, step.stage) in (("start", "running"), ("end", "ended")):
         return  # a double click, or a second tab
-    if request.form.get("attempt", "") != str(attempt.id if attempt else ""):
+    if visit.form.get("attempt", "") != str(attempt.id if attempt else ""):
         refuse_stale_form()
     match action:
         case "start" if step.task and step is progress.current and step.stage == "waiting":
@@ -72,17 +65,17 @@ def _act(action: str, session: Session, progress: Progress, step: Step) -> None:
         case "end" if attempt and attempt.running:
             ledger.end(attempt)
         case "mark" if attempt and not attempt.running:
-            ledger.save_result(progress, step, _marked(step.result))
+            ledger.save_result(progress, step, _marked(visit, step.result))
         case "discard" if attempt:
             ledger.discard(attempt)
         case "answer" | "decline" if step.task is None:
-            ledger.save_questionnaire(progress, step, _answered(step, declined=action == "decline"))
+            ledger.save_questionnaire(progress, step, _answered(visit, step, declined=action == "decline"))
         case _:
             refuse_stale_form()
 
 
-def _marked(old: Result) -> Result:
-    new = read_result({"helped": "no", **request.form})
+def _marked(visit: Visit, old: Result) -> Result:
+    new = read_result({"helped": "no", **visit.form})
     if new.outcome is None:
         raise FirstsightError("Choose success, failure or skipped.")
     ratings, old_ratings = new.model_dump(include=set(RATINGS), exclude_none=True), old.model_dump(include=set(RATINGS))
@@ -93,21 +86,21 @@ def _marked(old: Result) -> Result:
     return new.model_copy(update=old_ratings | ratings | {"rated_by": "researcher"})
 
 
-def _answered(step: Step, declined: bool) -> Questionnaire:
+def _answered(visit: Visit, step: Step, declined: bool) -> Questionnaire:
     if step.questionnaire and step.questionnaire.answers and (declined or step.questionnaire.source == "participant"):
         refuse_stale_form()
-    answers = [] if declined else read_answers(request.form)
+    answers = [] if declined else read_answers(visit.form)
     if not (answers or declined):
         raise FirstsightError("No statement has an answer yet.")
     return Questionnaire(answers=answers, source="researcher")
 
 
-def _wait_for_recorder(session_id: int) -> None:
+def _wait_for_recorder(visit: Visit, session_id: int) -> None:
     """Once the page shows a task as running or ended, `serve` files requests accordingly."""
     deadline_s = time.monotonic() + RECORDER_WAIT_S
     while time.monotonic() < deadline_s:
-        session = session_of(session_id)
-        if session.attempt_id == progress_of(session).running_id or session.stopped_at:
+        session = visit.session(session_id)
+        if session.attempt_id == visit.progress(session).running_id or session.stopped_at:
             return
         if not (session.announced_at and is_serving()):
             return

@@ -1,32 +1,47 @@
-"""A scene's picture and speech."""
+"""A scene's picture and speech, and the files that every page loads."""
 
 import io
+from pathlib import Path
 
-from flask import Flask, Response, abort, current_app, send_file
+from aiohttp import web
 
-from firstsight.trials.review.common import ID, entry_of, is_withheld, store
+from firstsight.trials.review.visit import Page, Views, Visit, abort
 from firstsight.vision.frame import BadImage, decode
 
-
-def add_pages(app: Flask) -> None:
-    app.get(f"/scenes/<{ID}:scene_id>/frame.jpg")(frame)
-    app.get(f"/scenes/<{ID}:scene_id>/speech.wav")(speech)
+STATIC = {"review.css": "text/css", "review.js": "text/javascript", "icon.svg": "image/svg+xml"}
 
 
-def frame(scene_id: int) -> Response:
-    record = entry_of(scene_id).record
-    path = store().frame_path(record) or abort(404, "This scene's frame was not kept.")
+def static(visit: Visit) -> Page:
+    path = Path(__file__).with_name("static") / visit.request.rel_url.name
+    return web.FileResponse(path, headers={"Content-Type": f"{STATIC[path.name]}; charset=utf-8"})
+
+
+def frame(visit: Visit, scene_id: int) -> Page:
+    record = visit.entry(scene_id).record
+    path = visit.store.frame_path(record) or abort(404, "This scene's frame was not kept.")
     jpeg = io.BytesIO()
     try:
         decode(path, record.camera, short_side_px=960).image.save(jpeg, "JPEG", quality=90)
     except BadImage as error:
         abort(404, f"This frame cannot be shown: {error}.")
-    return Response(jpeg.getvalue(), mimetype="image/jpeg")
+    return web.Response(body=jpeg.getvalue(), content_type="image/jpeg")
 
 
-def speech(scene_id: int) -> Response:
-    entry = entry_of(scene_id)
-    if is_withheld(entry) or not entry.record.kept_sentences:
+def speech(visit: Visit, scene_id: int) -> Page:
+    """A browser can seek only in a file that is served in ranges, and aiohttp does that only for one on the disk."""
+    entry, request = visit.entry(scene_id), visit.request
+    if visit.withholds(entry) or not entry.record.kept_sentences:
         abort(404, "This scene has no speech to play.")
-    # A browser can seek only in a file that is served in ranges.
-    return send_file(io.BytesIO(current_app.config["SPEAK"](entry)), mimetype="audio/wav", conditional=True)
+    wav, headers = visit.speak(entry), {"Content-Type": "audio/wav", "Accept-Ranges": "bytes"}
+    if "Range" not in request.headers or "If-Range" in request.headers:
+        return web.Response(body=wav, headers=headers)
+    try:
+        part = range(len(wav))[request.http_range]
+        headers["Content-Range"] = f"bytes {part[0]}-{part[-1]}/{len(wav)}"
+    except (ValueError, IndexError):
+        abort(416, "The speech has no such part.")
+    return web.Response(body=wav[request.http_range], status=206, headers=headers)
+
+
+PAGES: Views = {"scenes/{scene_id}/frame.jpg": frame, "scenes/{scene_id}/speech.wav": speech}
+PAGES |= {f"static/{name}": static for name in STATIC}
