@@ -12,6 +12,7 @@ from firstsight.vision.naming.landmarks import landmarks_in, setting_of
 from firstsight.vision.naming.lead import with_subject
 from firstsight.vision.naming.lexicon import Readings
 from firstsight.vision.naming.subject import Named, subject_of
+from firstsight.vision.naming.varieties import with_varieties_doubted
 from firstsight.vision.naming.witness import support_of, weighed
 
 
@@ -39,7 +40,7 @@ def named_scene(detected: Scene, evidence: Evidence, thresholds: NamingThreshold
     subject = subject_of(evidence, things, thresholds.subject)
     if held and subject is None:
         subject = Named(SOMETHING, Support.SURE, thresholds.holding.chance(holding))
-    return with_subject(scene, subject, held, regions, evidence)
+    return with_varieties_doubted(with_subject(scene, subject, held, regions, evidence), regions, evidence)
 
 
 def with_regions(detected: Scene, evidence: Evidence) -> tuple[Scene, Regions]:
