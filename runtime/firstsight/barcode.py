@@ -1,6 +1,6 @@
 """What a barcode or a QR code holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 
@@ -10,7 +10,43 @@ class Symbol(str, Enum):
     OTHER = "other"
 
 
+class Element(str, Enum):
+    """The fields of a GS1 code that matter to a wearer, by their application identifiers, weightiest first."""
+
+    EXPIRY = "17"
+    BEST_BEFORE = "15"
+    SELL_BY = "16"
+    DUE = "12"
+    MADE = "11"
+    PACKED = "13"
+    KILOGRAMS = "310"
+    POUNDS = "320"
+    BATCH = "10"
+    SERIAL = "21"
+    PRODUCT = "01"
+    SHIPMENT = "00"
+    OTHER = ""  # with no value: there are fields besides these
+
+
+@dataclass(frozen=True)
+class Day:
+    year: int
+    month: int
+    day: int | None  # None for the month as a whole
+
+
+@dataclass(frozen=True)
+class Network:
+    """For Wi-Fi."""
+
+    name: str
+    password: str = field(repr=False)  # empty if the code gives none
+
+
 @dataclass(frozen=True)
 class Barcode:
     symbol: Symbol
     text: str  # a stranger's: it is spoken, and never opened or acted on. Empty if the code holds no text
+    printed: str = field(default="", compare=False)  # a product's digits as they stand under its bars: 8, 12 or 13
+    elements: tuple[tuple[Element, Day | str], ...] = ()
+    network: Network | None = None  # and then the text is its name

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from firstsight.barcode import Barcode
 from firstsight.events import Source
-from firstsight.page import Note, Passage
+from firstsight.page import Edge, Note, Passage
 from firstsight.scene import Bearing, Medium, Support, Thing, Unboxed
 
 
@@ -22,6 +22,7 @@ class Intent(str, Enum):
     VERIFY = "verify"  # a yes or a no, which only the language model could give
     OPEN = "open"  # any other question for the language model
     WATCH = "watch"
+    WAY_UP = "way up"  # whether it is upside down, which only its print can tell
 
 
 class Subject(str, Enum):
@@ -58,6 +59,7 @@ class Fact(str, Enum):
     SENDER = "sender"
     QUANTITY = "quantity"  # a weight, a volume or a size
     NUMBER = "number"  # or a code. The targets say which
+    PASSWORD = "password"
     PHONE = "phone"
     LINK = "link"  # a website, or an e-mail address
     WORD = "word"  # whether, and in what sentence, the targets' words are printed
@@ -85,6 +87,7 @@ class Query:
     sides: tuple[Bearing, ...] = ()  # for SIDES
     pointing: bool = False  # it is about "this" or "it", which is whatever is in view
     question: str = ""  # tidied, for the language model
+    unanswered: tuple[str, ...] = ()  # whatever else the request asked, in its own words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -233,6 +236,7 @@ class Opinion(ModelStatement):
 class YesOrNo(Statement):
     source = "model"
     margin: float
+    opposite: float | None = None  # the margin when the opposite is asked, if the question has one
 
 
 # What is printed
@@ -256,6 +260,12 @@ class Quote(Statement):
 class PrintNote(Statement):
     finding: Barcode | Note
     own_name: str = ""  # that the user taught a barcode
+    asked: Fact | None = None  # of a barcode, which may hold several
+
+
+@dataclass(frozen=True)
+class WayUp(Statement):
+    top: Edge  # of the picture, that the top of the print is towards
 
 
 @dataclass(frozen=True)
@@ -279,6 +289,8 @@ class Remark(Enum):
     NOTHING_WANTED = auto()
     NO_QUESTION = auto()
     CANNOT_TELL = auto()
+    CANNOT_TELL_WHICH = auto()  # of the quotes before it is the one that was asked for
+    CANNOT_TELL_WAY_UP = auto()
     CANNOT_COUNT = auto()
     WATCHING = auto()
     THERE_IS_TEXT = auto()

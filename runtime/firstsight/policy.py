@@ -1,34 +1,41 @@
 """The one gate: whether a query is answered, and whether a statement is stated, hedged or dropped.
 
 Every query passes `admit`, and every statement `reviewed`. A mode may ask ahead what the answer would be, so as not to
-spend time on what would be dropped, but it cannot get anything past.
+spend time on what would be dropped, but it cannot get anything past: what no rule here passes is dropped.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import TypeVar
 
+from firstsight.barcode import Barcode, Symbol
 from firstsight.bundle import DetailMargins, Doubts
 from firstsight.catalogue import SOMETHING, Catalogue, Trait
 from firstsight.english import cautions
-from firstsight.events import OLD_S, Dropped
+from firstsight.events import OLD_S, Done, Dropped
 from firstsight.meaning import (
     Caution,
     Colouring,
     Detail,
+    Fact,
     Guess,
     Headline,
     Impression,
     Intent,
     ModelStatement,
+    NothingThere,
     Notice,
+    NotPrinted,
     NotSeen,
     Opening,
     Opinion,
+    PrintNote,
     Query,
     Quote,
     Refusal,
     Remark,
+    Remedy,
     Ruling,
     Sighting,
     Statement,
@@ -36,15 +43,17 @@ from firstsight.meaning import (
     Surroundings,
     Topic,
     Unchecked,
+    WayUp,
     YesOrNo,
 )
+from firstsight.page import Passage
 from firstsight.scene import Scene, Support
 
 PLACES = 3  # in a headline
 SIZEABLE_SHARE = 0.02  # of the frame. A vehicle this large is never left out
 
 _RESTRICTED = (Trait.VEHICLE, Trait.SIGNAL, Trait.UNKNOWN)  # these get a name and a direction, and nothing more
-_FROM_PRINT = (Intent.READ, Intent.LOOK_UP)
+_FROM_PRINT = (Intent.READ, Intent.LOOK_UP, Intent.WAY_UP)
 _ABOUT_A_STATE = (Intent.COLOUR, Intent.VERIFY, Intent.OPEN)
 _NEVER_FROM_PRINT = (Subject.GOING, Subject.SIGNAL)
 _CAUTIONED = (Subject.MEDICINE, Subject.ALLERGEN, Subject.HEALTH, Subject.APPLIANCE, Subject.HAZARD)
@@ -64,6 +73,8 @@ class Policy:
         self._in_view: frozenset[Trait] = frozenset()
         self._said: set[Statement] = set()
         self._owed: list[Statement] = []  # cautions, which wait for the end of the print that they are about
+        self._signs = cautions.Sign.NONE  # of a medicine, in all the print so far
+        self._quoting = False  # the last thing said was print
 
     # Queries
 
@@ -80,13 +91,15 @@ class Policy:
             if refusal := self._refusal_of([name for target in query.targets for name in target.names]):
                 return refusal
             if any(not target.names or any(map(self.restricted, target.names)) for target in query.targets):
-                self._query = Query(Intent.IDENTIFY)
+                self._query = Query(Intent.IDENTIFY, unanswered=query.unanswered)
         return self._query
 
     def refusal_in_view(self, scene: Scene, headline: Sequence[Sighting]) -> Refusal | None:
         """A question about "it" is about whatever is in view, which may be a signal, a vehicle or a stove."""
         query, names = self._query, [thing.name for thing in scene.objects] + [thing.name for thing in scene.unboxed]
         self._in_view = frozenset(trait for name in names for trait in self.catalogue.traits(name))
+        if any(self.catalogue.has(sighting.name, Trait.MEDICINE) for sighting in headline):
+            self._signs |= cautions.Sign.MEDICINE
         if query.intent not in _ABOUT_A_STATE or (query.targets and not query.pointing):
             return None
         first = [sighting.name for sighting in headline[:1]]
@@ -174,7 +187,8 @@ class Policy:
         name = sighting.name
         landmark = self.catalogue.has(name, Trait.LANDMARK) and sighting.support is Support.SURE
         stairs = self.catalogue.has(name, Trait.STAIRS)
-        return sighting.held or landmark or stairs or self.sizeable_vehicle(name, sighting.share)
+        share = sighting.share if sighting.boxed else 1.0  # what has no box is what the whole picture is of
+        return sighting.held or landmark or stairs or self.sizeable_vehicle(name, share)
 
     # Statements
 
@@ -184,12 +198,15 @@ class Policy:
             if not (isinstance(step, Quote) and step.opening is Opening.NONE):
                 while self._owed:
                     yield from map(Ruling, self._once(self._owed.pop(0)))
+            if isinstance(step, Done) and step.status == "ok" and self._query.unanswered:
+                yield from map(Ruling, self._once(Unchecked(self._query.unanswered)))
             if not isinstance(step, Statement):
                 yield step
                 continue
             for passed in self._passed(step):
                 if step.age_s > OLD_S and not isinstance(passed, Refusal | Dropped):
                     yield from map(Ruling, self._once(Notice(Remark.EARLIER)))
+                self._quoting = isinstance(passed, Quote)
                 yield passed if isinstance(passed, Dropped) else Ruling(passed)
 
     def _passed(self, statement: Statement) -> Iterator[Statement | Dropped]:
@@ -209,16 +226,22 @@ class Policy:
                 yield from self._colouring(statement)
             case YesOrNo():
                 yield self._answer(statement)
-            case ModelStatement():
+            case Detail() | Impression() | Guess() | Opinion():
                 yield from self._claim(statement)
             case Quote():
                 yield from self._quote(statement)
+            case PrintNote(finding=Barcode() as code):
+                yield self._code(statement, code)
             case Notice(remark=Remark.NO_TEXT) if (subject := self._query.subject) and subject in _CAUTIONED:
                 yield from (statement, Refusal(subject))  # print was the only thing that could have answered
             case NotSeen():
                 yield replace(statement, support=Support.SURE if statement.target.names else Support.POSSIBLE)
-            case _:
+            case Notice() | Remedy() | Refusal() | Caution() | Unchecked():  # about the answer itself
                 yield statement
+            case NothingThere() | NotPrinted() | PrintNote() | WayUp():  # in fixed words of our own
+                yield statement
+            case _:
+                yield Dropped(type(statement).__name__, "no rule passes it")
 
     def _pared(self, sighting: Sighting) -> Sighting:
         return replace(sighting, held=False, growing=False) if self.restricted(sighting.name) else sighting
@@ -252,7 +275,8 @@ class Policy:
         return self.catalogue.is_a(name, "light fitting")
 
     def _answer(self, statement: YesOrNo) -> Statement:
-        if self._query.intent is not Intent.VERIFY or abs(statement.margin) < self._doubts.answer_margin:
+        both = statement.opposite is not None and statement.margin * statement.opposite > 0  # it leans to no
+        if self._query.intent is not Intent.VERIFY or both or abs(statement.margin) < self._doubts.answer_margin:
             return Notice(Remark.CANNOT_TELL)
         return replace(statement, support=Support.POSSIBLE)
 
@@ -276,16 +300,36 @@ class Policy:
         )
 
     def _quote(self, quote: Quote) -> Iterator[Statement]:
-        if quote.opening is not Opening.NONE and cautions.is_signal(quote.passage.text):
+        """Print runs on only from print. After any words of ours, it is introduced again."""
+        runs_on = quote.opening is Opening.NONE and self._quoting
+        blocks = [Passage(tuple(rows)) for _, rows in groupby(quote.passage.rows, lambda row: row.block)]
+        prose = runs_on and quote.passage.text[:1].islower()  # a long sentence may end "... go for a", "walk."
+        signals = [] if prose else [block for block in blocks if cautions.is_signal(block.text)]
+        if rows := tuple(row for block in blocks if block not in signals for row in block.rows):
+            opening = Opening.ALSO if quote.opening is Opening.NONE and not runs_on else quote.opening
+            yield replace(quote, passage=Passage(rows), opening=opening)
+            self._caution(quote.passage.text)
+        if signals:
             yield from self._once(Notice(Remark.SIGNAL))
-            return
-        yield quote
+
+    def _code(self, note: PrintNote, code: Barcode) -> PrintNote:
+        """What a code holds is print like any other. A password is told only to someone who asked for it."""
+        if code.symbol is not Symbol.PRODUCT:
+            self._caution("" if code.network or code.elements else code.text)
+        if cautions.is_signal(code.text) and not code.network:
+            return replace(note, finding=replace(code, text=""))
+        unasked = note.asked is Fact.PASSWORD and self._query.fact is not Fact.PASSWORD
+        return replace(note, asked=None) if unasked else note
+
+    def _caution(self, printed: str) -> None:
         if (subject := self._query.subject) and subject in _CAUTIONED:
             self._owed.append(Caution(subject))
-        if cautions.has_dose(quote.passage.text):
+        self._signs |= cautions.signs_in(printed)
+        if cautions.is_medicinal(self._signs):
             self._owed.append(Caution(Subject.MEDICINE))
 
     def _once(self, statement: Statement) -> Iterator[Statement]:
         if statement not in self._said:
             self._said.add(statement)
+            self._quoting = False
             yield statement

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from firstsight import modes
 from firstsight.catalogue import Trait
 from firstsight.english import headline
 from firstsight.english.notices import CAUTIONS, REFUSALS, REMARKS
@@ -29,7 +30,7 @@ things |= st.builds(unboxed, names, **marks)
 targets = names.map(lambda name: Target(name, (name,) * (name in CATALOGUE)))
 queries = st.builds(
     Query,
-    st.sampled_from([each for each in Intent if each not in (Intent.READ, Intent.LOOK_UP)]),
+    st.sampled_from([each for each in Intent if each not in modes.OF_PRINT]),
     st.lists(targets, max_size=2).map(tuple),
     pointing=st.booleans(),
     question=st.just("is it so"),

@@ -1,20 +1,64 @@
 """Print that needs a caution after it, or may not be quoted at all."""
 
 import re
+from enum import Flag, auto
 
 from firstsight.english.printed import UNREADABLE
+from firstsight.english.understanding.subjects import DRUG
 
-_DOSE = re.compile(
-    rf"""\b(?:dos(?:e|es|age)|mg|mcg)\b
-    | (?:\d|[¼½¾]|\b(?:one|two|three|four|half|{UNREADABLE}))[ -]?(?:an?\ )?
-      (?:mg|mcg|[µμu]g|ml|iu|units?|(?:milli|micro)grams?|tablets?|capsules?|caplets?|pills?|puffs?|drops?)\b""",
+
+class Sign(Flag):
+    """Of a medicine. Few are enough alone: soap comes in millilitres, and a biscuit has milligrams of sodium."""
+
+    NONE = 0
+    DOSE = auto()  # a drug's strength, or a number of pills
+    MEASURE = auto()  # so many millilitres, units or drops
+    SPOONFUL = auto()  # such a measure, small enough to be taken at once
+    REGIMEN = auto()  # how, when or by whom a thing is taken
+    MEDICINE = auto()  # a word for one, or the look of one
+
+
+_NUMBER = rf"(?:\d|[¼½¾]|\b(?:one|two|three|four|five|ten|half|{UNREADABLE}))[ -]?(?:an?\ )?"
+_MILLILITRES = r"(?:ml|millilit(?:er|re)s?)"
+_COUNTED = r"(?:units?|drops?|sprays?|sachets?|patch(?:es)?|lozenges?|(?:tea|table)?spoon(?:ful)?s?|tb?sp)"
+_SIGNS = {
+    Sign.DOSE: rf"""\b(?:dos(?:e|es|age)|mg|mcg)\b
+        |{_NUMBER}(?:mg|mcg|[µμu]g|iu|(?:milli|micro)grams?|tablets?|capsules?|caplets?|pills?|puffs?)\b""",
+    Sign.MEASURE: rf"{_NUMBER}(?:{_MILLILITRES}|{_COUNTED})\b",
+    Sign.SPOONFUL: rf"(?:(?<![\d.,])[1-5]?\d(?:[.,]\d+)?\ ?|(?=\D){_NUMBER}){_MILLILITRES}\b|{_NUMBER}{_COUNTED}\b",
+    Sign.REGIMEN: r"""\b(?:take|give|swallow|inject|inhale|instil+|exceed
+        |(?:once|twice|times)\ (?:daily|a\ day|per\ day)
+        |(?<=[sl]\ )(?:daily|(?:a|per)\ day)|every\ (?:\S+\ ){0,3}\d*(?:h|hrs?|hours?|morning|night)|hourly|as\ needed
+        |at\ (?:bedtime|night)|(?:with|before|after)\ (?:food|meals?|breakfast|lunch|dinner)|by\ mouth|orally
+        |(?:each|left|right|affected)\ (?:eye|ear|nostril)|adults?|child(?:ren)?|infants?|ages?|\d\ (?:years|months)
+        |(?:under|over)\ \d+)\b""",
+    Sign.MEDICINE: rf"""\b(?:(?!tablets|capsules?){DRUG}|pharmac\w+|rx|cough|linctus|elixir|laxative|antacid|injection
+        |oral\ (?:solution|suspension|liquid)|(?:eye|ear|nasal|nose)\ (?:drops|spray)|active\ ingredients?
+        |(?:units?|u)\ ?(?:/|per)\ ?ml)\b""",
+}
+_PATTERNS = {sign: re.compile(pattern, re.IGNORECASE | re.VERBOSE) for sign, pattern in _SIGNS.items()}
+# A word before the nutrient may be a drug's, as in "naproxen sodium 220 mg".
+_NO_MEDICINE = re.compile(
+    r"""(?:(?<![a-z]{3}\ )|(?<=mcg\ ))
+        \b(?:sodium|cholest\w*|potas\w*|calcium|iron|magnesium|zinc|caffeine|vit\w*\.?\ \w{1,3})
+        \W{1,3}[\d.,]+\ ?(?:mg|mcg|[µμu]g|iu)\b(?:\W{1,3}[\d.,]+\ ?(?:mg|mcg|[µμu]g)\b)*
+    |\bmg\ ?(?:/|per)\ ?(?:l|lit(?:er|re))\b|\bcaffeine\D{0,12}[\d.]+\ ?mg\ ?(?:/|per)\ ?100
+    |\b(?:dishwash\w+|laundry|detergent|washing|coffee|espresso)\b[^.]{0,40}\d\ ?(?:tablets|capsules)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_SIGNAL_WORDS = re.compile(r"(?:don.?t|walk)+\d{0,2}")
+_SIGNAL_WORDS = re.compile(r"(?:don.?t|donot(?=walk)|walk|crossnow)+\d{0,2}")
 
 
-def has_dose(text: str) -> bool:
-    return bool(_DOSE.search(text))
+def signs_in(text: str) -> Sign:
+    text, found = _NO_MEDICINE.sub(" ", text), Sign.NONE
+    for sign, pattern in _PATTERNS.items():
+        found |= sign if pattern.search(text) else Sign.NONE
+    return found
+
+
+def is_medicinal(signs: Sign) -> bool:
+    """Whether print with all of these signs gives an amount of a medicine."""
+    return any(enough in signs for enough in (Sign.DOSE, Sign.MEASURE | Sign.MEDICINE, Sign.SPOONFUL | Sign.REGIMEN))
 
 
 def is_signal(text: str) -> bool:

@@ -13,6 +13,8 @@ REMARKS = {
     Remark.NOTHING_WANTED: "Tell me what to find.",
     Remark.NO_QUESTION: "Ask me a question.",
     Remark.CANNOT_TELL: "I can't tell.",
+    Remark.CANNOT_TELL_WHICH: "I can't tell which of those it is.",
+    Remark.CANNOT_TELL_WAY_UP: "I can't tell which way up it is. I need print that I can read.",
     Remark.CANNOT_COUNT: "I can't count those.",
     Remark.WATCHING: "Watching. I miss poles, walls and drops.",
     Remark.THERE_IS_TEXT: "There is text. Read mode can read it.",
@@ -75,10 +77,12 @@ FACTS = {
     Fact.SENDER: "who it is from",
     Fact.QUANTITY: "a weight or size",
     Fact.NUMBER: "that number",
+    Fact.PASSWORD: "a password",
     Fact.PHONE: "a telephone number",
     Fact.LINK: "a web or e-mail address",
     Fact.WORD: "that",
 }
+FACTS_FOR = {Fact.PRICE: "a price for ", Fact.DATE: "a date for ", Fact.NUMBER: "a number for "}  # before its words
 
 
 def notice(text: str) -> Sentence:

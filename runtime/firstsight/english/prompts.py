@@ -1,13 +1,25 @@
 """What the language model is asked."""
 
+import re
+
 from firstsight.catalogue import Trait
 from firstsight.engines.model import Prompt
 from firstsight.english.grammar import capitalised
 from firstsight.english.names import Names
+from firstsight.english.understanding.forms import WAY_UP
 from firstsight.meaning import Claim, Query, Sighting
 
 SETTING = Prompt("What kind of place is this?", "This looks like", max_tokens=12)
 GUESS = Prompt("What is this?", "It might be", max_tokens=16)
+
+_PAIRS = "open/closed wet/dry clean/dirty indoors/outdoors inside/outside day/night"
+_OPPOSITES = {"shut": "open"} | dict(pair.split("/")[::way] for pair in _PAIRS.split() for way in (1, -1))
+# The model does not see how a thing lies, and says no to nearly all of these.
+_POSE = re.compile(
+    r"""\b(?:(?:inside|right\ side|wrong\ side)\ out|back\ to\ front|backwards?|mirrored|reversed|flipped
+    |facing|face\ (?:up|down)|(?:straight|level|crooked|tilted|centred|centered)$)\b""",
+    re.VERBOSE,
+)
 
 
 def subject_of(sighting: Sighting, names: Names) -> tuple[str, str]:
@@ -47,6 +59,15 @@ def answering(query: Query) -> Prompt:
 
 def question(query: Query) -> str:
     return f"{capitalised(query.question)}?"
+
+
+def yes_or_no(query: Query) -> list[str]:
+    """The question, and then its opposite if it has one. Empty if the model's answer would be no evidence."""
+    if _POSE.search(query.question) or WAY_UP.search(query.question):
+        return []
+    start, _, last = query.question.rpartition(" ")
+    opposite = [f"{capitalised(start)} {_OPPOSITES[last]}?"] if last in _OPPOSITES else []
+    return [question(query), *opposite]
 
 
 def confirming(claim: Claim, of: Sighting | None, names: Names) -> str:

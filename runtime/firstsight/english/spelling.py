@@ -17,6 +17,9 @@ _MARKS = {
     "_": "underscore",
     "@": "at sign",
     "#": "hash",
+    "^": "caret",
+    "`": "backtick",
+    "|": "vertical bar",
     "(": "open bracket",
     ")": "close bracket",
     "\N{RIGHT SINGLE QUOTATION MARK}": "apostrophe",
@@ -28,6 +31,11 @@ _SCRIPT_WORDS = {"latin", "small", "capital", "letter", "vulgar"}
 def spell(words: Iterable[str | None]) -> list[Sentence]:
     """A sentence for each word. None is a word that could not be read."""
     return [_word(word) if word else Sentence("detail", "template", UNREADABLE) for word in words]
+
+
+def exactly(text: str) -> str:
+    """Every character, with its case, as someone must type it."""
+    return ", ".join(f"capital {_name(each)}" if each.isupper() else _name(each) for each in text)
 
 
 def _word(word: str) -> Sentence:

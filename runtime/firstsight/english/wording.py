@@ -14,7 +14,6 @@ from firstsight.meaning import (
     Caution,
     Colouring,
     Detail,
-    Fact,
     Guess,
     Headline,
     Impression,
@@ -34,9 +33,10 @@ from firstsight.meaning import (
     Surroundings,
     Target,
     Unchecked,
+    WayUp,
     YesOrNo,
 )
-from firstsight.page import Move
+from firstsight.page import Edge, Move
 from firstsight.scene import Support
 
 _GUESS = "My best guess:"
@@ -45,6 +45,12 @@ _OPENINGS = {
     Opening.ALSO: "It also says: ",
     Opening.LARGEST: "The largest print says: ",
     Opening.NONE: "",
+}
+_WAYS_UP = {
+    Edge.TOP: "The print is the right way up.",
+    Edge.BOTTOM: "The print is upside down.",
+    Edge.LEFT: "The print is on its side, with its top to the picture's left.",
+    Edge.RIGHT: "The print is on its side, with its top to the picture's right.",
 }
 _PLACED = re.compile(r"^(?:placed|positioned|located) ")  # "may be placed" would sound like permission
 
@@ -60,7 +66,8 @@ class Wording:
         for sentence in self._worded(ruling.statement):
             if sentence.kind == "headline":
                 self._kind = "detail"
-            yield replace(sentence, spoken=numbers.spoken(sentence.text))
+            spelt = sentence.spoken != sentence.text
+            yield sentence if spelt else replace(sentence, spoken=numbers.spoken(sentence.text))
 
     def _worded(self, statement: Statement) -> Iterator[Sentence]:
         match statement:
@@ -70,7 +77,7 @@ class Wording:
                 yield from headline.sentences([statement], self._names, self._style)
             case Detail() | Impression() | Guess() | Opinion() | YesOrNo():
                 yield self._of_the_model(statement)
-            case Quote() | PrintNote() | NotPrinted():
+            case Quote() | PrintNote() | NotPrinted() | WayUp():
                 yield self._of_print(statement)
             case NotSeen() | Surroundings() | Colouring():
                 yield self._of_the_scene(statement)
@@ -108,23 +115,27 @@ class Wording:
                 text = f"{_GUESS} {'yes' if statement.margin > 0 else 'probably not'}."
         return Sentence("headline", "model", text, hedged=hedged)
 
-    def _of_print(self, statement: Quote | PrintNote | NotPrinted) -> Sentence:
+    def _of_print(self, statement: Quote | PrintNote | NotPrinted | WayUp) -> Sentence:
         match statement:
             case Quote(passage=passage):
                 words = printed.words(passage)
                 text = _OPENINGS[statement.opening] + words + "." * words[-1:].isalnum()
                 runs_on = statement.opening is Opening.NONE
                 return Sentence(self._kind, "ocr", text, quoted=printed.quoted(passage), runs_on=runs_on)
-            case PrintNote(finding=Move.LEFT | Move.RIGHT as move) if self._style == "picture":
+            case PrintNote(finding=Move() as move) if move in (Move.LEFT, Move.RIGHT) and self._style == "picture":
                 return notice(f"The print runs off the picture's {move.value}.")
             case PrintNote(finding=finding):
                 if isinstance(finding, Barcode):
-                    return Sentence(self._kind, "ocr", barcodes.words(finding, headline.own_name(statement.own_name)))
+                    return barcodes.sentence(
+                        self._kind, finding, headline.own_name(statement.own_name), statement.asked
+                    )
                 return notice(printed.finding(finding))
+            case WayUp():
+                return Sentence(self._kind, "template", _WAYS_UP[statement.top])
             case NotPrinted():
-                sought = [f'"{target.words}"' for target in statement.targets]
-                by_word = sought and statement.fact in (Fact.WORD, Fact.INGREDIENTS)
-                what = listed(sought, "or") if by_word else notices.FACTS[statement.fact]
+                what = notices.FACTS[statement.fact]
+                if sought := [f'"{target.words}"' for target in statement.targets]:
+                    what = notices.FACTS_FOR.get(statement.fact, "") + listed(sought, "or")
                 return notice(f"I didn't find {what} in what I could read, but it may be there.")
 
     def _any(self, target: Target) -> str:

@@ -11,6 +11,7 @@ from firstsight.vision.sight import Glance
 OF_PRINT: dict[Intent, Callable[[Context, Query], Iterator[Step]]] = {
     Intent.READ: read.read,
     Intent.LOOK_UP: look_up.look_up,
+    Intent.WAY_UP: look_up.way_up,
 }
 OF_A_SCENE: dict[Intent, Callable[[Context, Query, Glance], Iterator[Step]]] = {
     Intent.DESCRIBE: describe.describe,

@@ -9,8 +9,8 @@ from firstsight.meaning import Headline, NothingThere, Notice, Opening, Opinion,
 from firstsight.modes.context import Context, Step
 from firstsight.modes.detail import offered
 from firstsight.modes.find import find, matches
-from firstsight.modes.sightings import sightings_in
-from firstsight.scene import Support
+from firstsight.modes.sightings import sightings_in, with_own
+from firstsight.scene import Bearing, Support, Thing, Unboxed
 from firstsight.vision.sight import Glance
 
 
@@ -26,17 +26,24 @@ def sides(context: Context, query: Query, glance: Glance) -> Iterator[Step]:
     if query.targets:
         yield from find(context, query, glance)
         return
-    scene = glance.scene
+    scene, own = glance.scene, context.own_things(glance)
+    told: set[Thing | Unboxed] = set()
     for side in query.sides or ("left", "ahead", "right"):
         there = replace(
             scene,
-            objects=tuple(thing for thing in scene.objects if thing.bearing == side),
-            unboxed=tuple(
-                thing for thing in scene.unboxed if thing.bearing in (side, None) and thing.role == "landmark"
-            ),
+            objects=tuple(thing for thing in scene.objects if _may_be_at(side, thing)),
+            unboxed=tuple(thing for thing in scene.unboxed if _may_be_at(side, thing)),
         )
-        headline = context.policy.headline(sightings_in(there, context.policy))
-        yield Headline(headline) if headline else NothingThere(side)
+        theirs = [each for each in own if _may_be_at(side, each.things[0])]
+        headline = context.policy.headline(with_own(sightings_in(there, context.policy), theirs))
+        news = tuple(each for each in headline if each.things[0] not in told)
+        told.update(each.things[0] for each in news)
+        yield Headline(news) if headline else NothingThere(side)
+
+
+def _may_be_at(side: Bearing, thing: Thing | Unboxed) -> bool:
+    """What has no direction is in view, and so is denied on no side. What is held is ahead."""
+    return side == (thing.bearing or ("ahead" if thing.held else side))
 
 
 def verify(context: Context, query: Query, glance: Glance) -> Iterator[Step]:
@@ -52,9 +59,12 @@ def verify(context: Context, query: Query, glance: Glance) -> Iterator[Step]:
             yield Headline(headline[:1])
             yield Quote(passage, Opening.LARGEST)
             return
+    if not (questions := prompts.yes_or_no(query)):
+        yield Notice(Remark.CANNOT_TELL)
+        return
     yield Handover()
     context.look(glance)
-    yield YesOrNo(*context.probe([prompts.question(query)]))
+    yield YesOrNo(*context.probe(questions))
 
 
 def opine(context: Context, query: Query, glance: Glance) -> Iterator[Step]:

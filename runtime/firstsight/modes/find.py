@@ -45,7 +45,7 @@ def matches(context: Context, target: Target, glance: Glance, counting: bool = F
     # A hand goes where it is sent, so a doubtful box adds no direction to those of sure ones.
     sightings = [each if counting else _sure_part(each) for each in grouped(boxed, scene, context.policy)]
     sightings += [unboxed(each) for each in found if isinstance(each, Unboxed)]
-    return [replace(each, sought=target, counting=counting) for each in sightings[:PLACES]]
+    return [replace(each, sought=target, counting=counting) for each in (sightings if counting else sightings[:PLACES])]
 
 
 def _doubted(thing: Thing, scene: Scene) -> Thing:

@@ -1,10 +1,10 @@
-"""Look up: the few words of print that answer a question, and then an offer of the rest."""
+"""Look up: the sentences or rows of print that answer a question, and then an offer of the rest."""
 
 from collections.abc import Iterator, Sequence
 
 from firstsight.english import facts
 from firstsight.events import Handover, Seen
-from firstsight.meaning import Fact, Headline, Notice, NotPrinted, Opening, PrintNote, Query, Quote, Remark
+from firstsight.meaning import Fact, Headline, Notice, NotPrinted, Opening, PrintNote, Query, Quote, Remark, WayUp
 from firstsight.modes.context import Context, Step
 from firstsight.modes.sightings import sightings_in
 from firstsight.page import Cut, Page, Passage, Unread
@@ -22,19 +22,20 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
     pages = 0
     for page in context.tools.reader.whole_pages(request.image, request.camera, context.cancel):
         answer, pages = facts.look_up(page, query.fact, query.targets), pages + 1
-        if answer.barcodes:
-            yield from map(PrintNote, answer.barcodes)
-            yield from [Notice(Remark.OFFER_REST)] if page.rows else ()
-            return
         if answer.exact:
+            yield from (PrintNote(code, asked=query.fact) for code in answer.barcodes)
             named = (PrintNote(code, context.taught.name_of(code)) for code in page.barcodes)
             yield from (note for note in named if note.own_name and query.fact is Fact.TITLE)
             yield from _quotes(answer.passages, Opening.FIRST)
+            if answer.rivals:
+                yield Notice(Remark.CANNOT_TELL_WHICH)
+            if answer.missing:
+                yield NotPrinted(query.fact, answer.missing)
             if query.fact in _CONDITIONAL:
                 yield from _gaps(page)
             elif query.fact is Fact.TITLE and page.cut:  # half a title would pass for the whole
                 yield PrintNote(Cut(page.cut))
-            yield from _offer(page, answer.passages, other_pages=pages > 1)
+            yield from _offer(page, answer.passages, more=pages > 1 or len(page.barcodes) > len(answer.barcodes))
             return
         if first is None or (page.rows and not first[0].rows):
             first = page, answer
@@ -45,11 +46,25 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
     if not page.rows:
         yield from _without_print(context, page)
         return
-    yield NotPrinted(query.fact, query.targets)
+    yield NotPrinted(query.fact, answer.missing)
     nearest = answer.passages or facts.look_up(page, Fact.TITLE).passages
     yield from _quotes(nearest, Opening.FIRST if answer.passages else Opening.LARGEST)
     yield from _gaps(page)
-    yield from _offer(page, nearest, other_pages=pages > 1)
+    yield from _offer(page, nearest, more=pages > 1 or bool(page.barcodes))
+
+
+def way_up(context: Context, query: Query) -> Iterator[Step]:
+    """From the print alone, since the language model says no whichever way up a thing is."""
+    from firstsight.reading.reader import READING_SIDE_PX
+    from firstsight.reading.way_up import top_of
+
+    yield Handover(to_model=False)
+    frame = context.decode(READING_SIDE_PX)
+    with context.timed("ocr"):
+        top = top_of(context.tools.reader, frame)
+    if not top:
+        context.check(context.decode())
+    yield WayUp(top) if top else Notice(Remark.CANNOT_TELL_WAY_UP)
 
 
 def _quotes(passages: Sequence[Passage], opening: Opening) -> Iterator[Quote]:
@@ -65,9 +80,9 @@ def _gaps(page: Page) -> Iterator[PrintNote]:
     yield from (PrintNote(each) for each in Unread if each in page.unread and each is not Unread.BARCODE)
 
 
-def _offer(page: Page, quoted: Sequence[Passage], other_pages: bool) -> Iterator[Notice]:
+def _offer(page: Page, quoted: Sequence[Passage], more: bool) -> Iterator[Notice]:
     words = sum(len(row.words) for row in page.rows)
-    if other_pages or page.barcodes or words > sum(len(passage.words) for passage in quoted):
+    if more or words > sum(len(passage.words) for passage in quoted):
         yield Notice(Remark.OFFER_REST)
 
 

@@ -79,7 +79,7 @@ def watch(context: Context, query: Query, glance: Glance) -> Iterator[Step]:
     offers = (
         _of_boxes(each, state, scene, tracks, top, policy.catalogue)
         if each.boxed
-        else _of_a_landmark(each, state, policy.catalogue)
+        else _without_a_box(each, state, policy.catalogue)
         for each in sightings
     )
     news = [each for each in offers if each]
@@ -93,9 +93,10 @@ def watch(context: Context, query: Query, glance: Glance) -> Iterator[Step]:
     yield sighting
 
 
-def _of_a_landmark(sighting: Sighting, state: _Watch, catalogue: Catalogue) -> _News | None:
+def _without_a_box(sighting: Sighting, state: _Watch, catalogue: Catalogue) -> _News | None:
+    """A landmark, or what may move: the detector has no class for a tractor or a goat."""
     name = sighting.name
-    if not catalogue.has(name, Trait.LANDMARK):
+    if not catalogue.has(name, Trait.LANDMARK, Trait.VEHICLE, Trait.ANIMAL):
         return None
     absent_frames = state.frames - state.seen_at.get(name, -_GONE_FRAMES)
     state.seen_at[name] = state.frames
@@ -104,6 +105,8 @@ def _of_a_landmark(sighting: Sighting, state: _Watch, catalogue: Catalogue) -> _
     # A doubtful one must last for two frames.
     if name in state.told_at or (sighting.support < Support.SURE and absent_frames > 1):
         return None
+    if not catalogue.has(name, Trait.LANDMARK):
+        return _news(sighting, catalogue)
     return _News(_Why.STAIRS if catalogue.has(name, Trait.STAIRS) else _Why.LANDMARK, sighting)
 
 

@@ -10,6 +10,7 @@ from zxingcpp import BarcodeFormat, ContentType
 
 from firstsight.barcode import Barcode, Symbol
 from firstsight.page import Unread
+from firstsight.reading import payloads
 
 # Codabar and ITF are left out: with no check digit, stripes and half a code decode as a wrong number.
 _FORMATS = (
@@ -58,4 +59,17 @@ def _barcode(result: zxingcpp.Barcode) -> Barcode:
     symbol = _SYMBOLS.get(result.symbology, Symbol.OTHER)
     if result.content_type == ContentType.Binary:
         return Barcode(symbol, "")
-    return Barcode(symbol, result.text.zfill(13) if symbol is Symbol.PRODUCT else result.text)
+    if symbol is Symbol.PRODUCT:
+        return Barcode(symbol, result.text.zfill(13), _printed(result))
+    if result.content_type == ContentType.GS1:
+        return Barcode(symbol, result.text, elements=payloads.elements_in(result.bytes.decode("latin-1")))
+    if network := payloads.network_in(result.text):
+        return Barcode(symbol, network.name, network=network)
+    return Barcode(symbol, result.text, elements=payloads.elements_of_link(result.text))
+
+
+def _printed(product: zxingcpp.Barcode) -> str:
+    """The library gives a UPC as the EAN-13 that it stands for."""
+    if product.format == BarcodeFormat.UPCE:
+        return product.extra.get("UPCE", "") if isinstance(product.extra, dict) else ""
+    return product.text.removeprefix("0") if len(product.text) == 13 else product.text

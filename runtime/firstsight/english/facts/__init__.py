@@ -1,11 +1,13 @@
-"""The few words of a page that answer a question. They are always the page's own, as they were read."""
+"""The sentences or rows of a page that answer a question. They are always the page's own, as they were read."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from firstsight.barcode import Barcode
+from firstsight.barcode import Barcode, Element
+from firstsight.english import barcodes
 from firstsight.english.facts import contacts, dates, labels, money, prose
+from firstsight.english.facts.quotations import Quotations
 from firstsight.english.facts.spans import Found, Print
 from firstsight.meaning import Fact, Target
 from firstsight.page import Page, Passage
@@ -27,28 +29,38 @@ _FINDERS: dict[Fact, Callable[[Print, Sequence[str]], Found]] = {
     Fact.ADDRESSEE: contacts.addressee,
     Fact.SENDER: contacts.sender,
     Fact.NUMBER: contacts.number,
+    Fact.PASSWORD: contacts.password,
     Fact.PHONE: contacts.phone,
     Fact.LINK: contacts.link,
 }
 _CODES = re.compile(r"\b(?:bar ?codes?|qr|upc|ean)\b")
+_NUMBERED = {Element.BATCH: re.compile(r"\b(?:batch|lot)\b"), Element.SERIAL: re.compile(r"\bserial\b")}
 
 
 @dataclass(frozen=True)
 class Answer:
     passages: tuple[Passage, ...]
     exact: bool  # False if the fact was not found. Any passages are then only the nearest thing to it
-    barcodes: tuple[Barcode, ...] = ()  # that answer in place of print
+    barcodes: tuple[Barcode, ...] = ()  # that answer, beside any print that does
+    missing: tuple[Target, ...] = ()  # what else was asked for, and not found
+    rivals: bool = False  # only one of the passages is the answer
 
 
 def look_up(page: Page, fact: Fact, targets: Sequence[Target] = ()) -> Answer:
-    words = [target.words for target in targets]
-    found = _FINDERS[fact](Print(page), words)
-    if codes := tuple(code for code in page.barcodes if _wanted(code, fact, words, found)):
+    words, print_ = [target.words for target in targets], Print(page)
+    found = _FINDERS[fact](print_, words)
+    exact = found.exact and bool(found.spans)
+    codes = tuple(code for code in page.barcodes if _wanted(code, fact, " ".join(words), found))
+    if codes and (not exact or _CODES.search(" ".join(words))):
         return Answer((), True, codes)
-    return Answer(tuple(span.passage() for span in found.spans), found.exact and bool(found.spans))
+    passages = tuple(found.polish(each).passage() for each in Quotations(print_).of(found.spans, found.most))
+    missing = () if codes else tuple(map(Target, found.missing))
+    return Answer(passages, exact, codes, missing, found.rivals and len(passages) > 1)
 
 
-def _wanted(code: Barcode, fact: Fact, words: Sequence[str], found: Found) -> bool:
+def _wanted(code: Barcode, fact: Fact, words: str, found: Found) -> bool:
     if fact is Fact.LINK:
-        return not found.spans and bool(contacts.LINK.search(code.text))
-    return bool(_CODES.search(" ".join(words)))
+        return not (found.spans or code.network) and bool(contacts.LINK.search(code.text))
+    numbered = any(_NUMBERED[each].search(words) for each, _ in code.elements if each in _NUMBERED)
+    named = code.network is not None and bool(re.search(r"\b(?:wi ?fi|network|ssid)\b", words))
+    return barcodes.answers(code, fact) or numbered or named or bool(_CODES.search(words))

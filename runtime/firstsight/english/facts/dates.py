@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from firstsight.english.facts import prose
-from firstsight.english.facts.spans import Found, Print, Span, either, exactly
+from firstsight.english.facts.quotations import is_item
+from firstsight.english.facts.spans import Found, Print, Span, each_of, either, exactly
 
 _MONTH = r"""(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?
     |oct(?:ober)?|(?:nov|dec)(?:ember)?)"""
@@ -34,13 +35,16 @@ _OTHER_DATE = re.compile(
     r"\b(?:mf[gd]|manufactur\w+|made|pack(?:ed)?|pkd|prod\w*|lot|batch|issued?|born|birth|dob)\b", re.I
 )
 _DATED = re.compile(r"\bdated?\b", re.I)
-_LABEL_WORDS = 4
+_CODE = re.compile(
+    r"(?<!\S)(?:[a-z]+ ?(?:no\b\.?|#) ?:? ?\S*\d\S*|#\d\S*|(?:[a-z]+: ?)?(?:\d{5,}|[a-z][a-z-]*\d[a-z\d-]*))(?!\S)",
+    re.I,
+)
+_BARE_DATE = re.compile(rf"{_WHOLE}|(?:{_NUMBERED_MONTH}[/.-]|{_MONTH}\W{{0,2}}){_YEAR}", re.I | re.VERBOSE)
 
 
 @dataclass(frozen=True)
 class _Date:
     line: Span
-    named: Span  # with the words before it, that say what it is the date of
     value: Span
 
     @property
@@ -49,38 +53,53 @@ class _Date:
         has_year = bool(re.search(r"\d\D+\d|\d{4}", self.value.text))
         timed = bool(re.search(r"\d:\d\d", self.line.text))
         own = not _EXPIRY.search(self.line.text)
-        return own, self.value.sure, has_year, bool(_DATED.search(self.named.text)), timed
+        return own, self.value.sure, has_year, bool(_DATED.search(self.line.before(self.value).text)), timed
+
+    @property
+    def key(self) -> str:
+        """The same date is often printed twice. In a sentence, it may be to say something else of it."""
+        return re.sub(r"\W|20(?=\d\d\b)", "", self.value.text.lower()) if is_item(self.line.text) else self.line.text
 
 
 def date(page: Print, words: Sequence[str]) -> Found:
-    patterns = [prose.pattern_for(word) for phrase in words for word in phrase.split()]
-    if named := [span for pattern in patterns for span in page.labelled(pattern, _DATE)]:
-        return exactly(named)
+    def labelled(phrase: str) -> list[Span]:
+        return [span for word in phrase.split() for span in page.labelled(prose.pattern_for(word), _DATE)]
+
+    if (named := each_of(words, labelled)).spans:
+        return named
     dates = [*_dates(page, _DATE), *_dates(page, _UNSPACED)]
     best = max((each.standing for each in dates), default=None)
-    distinct: dict[str, Span] = {}  # the same date is often printed twice
-    for each in dates:
-        if each.standing == best:
-            distinct.setdefault(re.sub(r"\D", "", each.value.text)[:4], each.named)
-    return exactly(distinct.values())
+    distinct: dict[str, Span] = {}
+    for each in dates:  # a letter's own date is seldom the one that it was sent to tell
+        if each.standing == best or not is_item(each.line.text):
+            distinct.setdefault(each.key, each.value)
+    found = exactly(distinct.values())
+    return replace(found, polish=lambda row: _less_codes(row, found.spans[0])) if len(distinct) == 1 else found
 
 
 def expiry(page: Print, _: Sequence[str]) -> Found:
     """ "Best before: see lid" is an answer too. A date with no label is only the nearest thing."""
-    dated = [span for span in page.labelled(_EXPIRY, _LOOSE_DATE) if not _OTHER_DATE.search(span.text)]
-    pointing = [line.onwards(hit) for line in page.lines for hit in line.found(_EXPIRY)]
-    bare = [each.named for each in _dates(page, _DATE) if not _OTHER_DATE.search(each.named.text)]
-    return either(exactly(dated or [*pointing[:1], *bare[:1]] * bool(pointing)), exactly(bare))
+    dated = list(page.labelled(_EXPIRY, _LOOSE_DATE))
+    pointing = [hit for line in page.lines for hit in line.found(_EXPIRY)]
+    others = [line for line in page.lines if _OTHER_DATE.search(line.text)]
+    claimed = {spot for span in (*dated, *page.labelled(_OTHER_DATE, _LOOSE_DATE)) for spot in span.spots}
+    bare = [each.value for each in _dates(page, _DATE) if each.value.spots[0] not in claimed]
+    strays = [cell for cell in page.cells if _BARE_DATE.fullmatch(cell.text) and cell.spots[0] not in claimed]
+    if pointing and others and strays:  # the dates are out of line with their labels, so either may be the one
+        spans = sorted([*others, *(dated or pointing), *strays], key=lambda span: span.box.y)
+        return Found(tuple(spans), rivals=True)
+    return either(exactly(dated or [*pointing[:1], *strays, *bare] * bool(pointing)), exactly(bare, most=2))
+
+
+def _less_codes(row: Span, date: Span) -> Span:
+    """A till prints its own numbers beside the date. They take long to say, and tell nothing of a page's only date."""
+    codes = {spot for hit in row.found(_CODE) if set(hit.spots).isdisjoint(date.spots) for spot in hit.spots}
+    return (
+        Span(tuple(spot for spot in row.spots if spot not in codes))
+        if is_item(row.text) and date.spots[0] in row.spots
+        else row
+    )
 
 
 def _dates(page: Print, pattern: re.Pattern[str]) -> Iterator[_Date]:
-    for line in page.lines:
-        for value in line.found(pattern):
-            before = line.before(value).spots[-_LABEL_WORDS:]
-            # A label is in one cell, and holds no number.
-            others = [
-                index
-                for index, spot in enumerate(before, 1)
-                if spot.cell is not before[-1].cell or not spot.word.sure or re.search(r"\d", spot.word.text)
-            ]
-            yield _Date(line, Span(before[max(others, default=0) :]) + value, value)
+    return (_Date(line, value) for line in page.lines for value in line.found(pattern))

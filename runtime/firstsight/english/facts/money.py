@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from firstsight.english.facts import prose
-from firstsight.english.facts.spans import Found, Print, Span, either, exactly
+from firstsight.english.facts.spans import Found, Print, Span, each_of, exactly
 
 _CENTS = r"(?<![\d.,/:-])-?(?:\d{1,3}(?:[,.']\d{3})+|\d+)[.,]\d\d(?![\d%/]|[.,]\d| ?%)"
 _AMOUNT = re.compile(rf"{_CENTS}|[$£€¥₹] ?\d+(?:,\d{{3}})*(?![\d.,])|\b\d+(?:,\d{{3}})* ?[$£€¥₹¢]|\b\d\dp\b")
@@ -15,7 +15,7 @@ _TOTAL = r"t[o0]ta[l1i]"
 _FINAL = re.compile(
     rf"""(?:grand|final|nett?|rounded)\W*(?:{_TOTAL}|am(?:oun)?t)|{_TOTAL}\W*(?:rounded|after|due)
     |(?:{_TOTAL}|am(?:oun)?t|balance|payment)\W*(?:\w+\ )?(?:due|payable|owed|owing)|\bto\ (?:be\ )?pa(?:y|id)[ ]
-        |please\ pay""",
+        |(?:please|you)\ (?:pay|owe)\b""",
     re.I | re.VERBOSE,
 )
 _PLAIN = re.compile(rf"{_TOTAL}|^\W*(?:amount|balance|due)\W*$", re.I)
@@ -27,12 +27,15 @@ _OTHER_SUM = re.compile(
     re.I | re.VERBOSE,
 )
 _PAID = re.compile(r"\b(?:cash|visa|master\w*|amex|card|debit|credit|tender\w*|paid|payment|received)\b", re.I)
+_TENDERED = re.compile(r"\b(?:cash|visa|master\w*|amex|card|tender\w*)\b", re.I)
 _CHANGE = re.compile(r"\bchange\b", re.I)
 _ROUNDING = re.compile(r"\b(?:round|rnd|adj)", re.I)
 _ADJUSTS = re.compile(rf"{_ROUNDING.pattern}|\b(?:disc|coupon|voucher|tip|gratuity|service|tax|gst|vat|delivery)", re.I)
+_TAX = re.compile(r"\b(?:gst|vat|tax)\b", re.I)
 _TAX_TABLE = re.compile(r"(?:gst|vat|tax)\W*(?:summary|analysis|breakdown)", re.I)
 _WITH_TAX = re.compile(r"\binc(?:l\w*)?\W*(?:of )?(?:\d+% ?)?(?:gst|vat|tax)\b(?:[ @]*\d+ ?%\)?)?(?: :)?", re.I)
 _BALANCE = re.compile(r"\bbal(?:ance)?\b", re.I)
+_MOST_STEPS = 6  # lines from a total to what is left of it
 _LARGE_SHARE = 0.6  # of the largest price's height
 
 
@@ -60,34 +63,42 @@ class _Sum:
 
 def total(page: Print, words: Sequence[str]) -> Found:
     if any("balance" in phrase for phrase in words):
-        return exactly(page.labelled(_BALANCE, _AMOUNT))
+        return exactly(page.labelled(_BALANCE, _AMOUNT), most=None)
     sums = list(_sums(page))
     paid = _paid_cents(sums)
     totals = [each for each in sums if each.rank]
     if agreed := [each for each in totals if each.cents == paid]:
-        return Found((_brief(_vouched(max(agreed, key=lambda each: (each.line.sure, each.rank)))),))
+        chosen = max(agreed, key=lambda each: (each.line.sure, each.rank))
+        tendered = any(_TENDERED.search(each.label) for each in sums)
+        lines = (chosen.line, *([] if tendered else _what_follows(sums, agreed[-1])))
+        return Found(lines, polish=lambda quotation: _brief(_vouched(quotation, chosen.amount)))
     best = max((each.rank for each in totals), default=0)
     rivals = [each for each in totals if each.rank == best]
     # A total gives way to a later one if a line between them says why they differ.
     standing = [each for each in rivals if not _adjusted(sums, each, rivals[-1])]
     by_value = {each.cents: _clearest(totals, each) for each in standing[-2:]}
-    lines = [*by_value.values(), *(_rounding_after(sums, rivals[-1]) if rivals else ())]
-    return Found(tuple(map(_brief, lines)), exact=best > 1)
+    lines = (*by_value.values(), *(_what_follows(sums, rivals[-1]) if rivals else ()))
+    return Found(lines, exact=best > 1, polish=_brief)
 
 
 def price(page: Print, words: Sequence[str]) -> Found:
     priced = [line for line in page.lines if _AMOUNT.search(line.text)]
-    patterns = [prose.pattern_for(word) for phrase in words for word in phrase.split()]
-    named = [line for line in page.lines if patterns and all(pattern.search(line.text) for pattern in patterns)]
-    beside = [line for line in named if line in priced]
-    beneath = [line + page.below(line) for line in named if _only_a_price(page.below(line))]
-    if beside or beneath:
-        return exactly(beside or beneath, most=3)
+
+    def prices_of(phrase: str) -> list[Span]:
+        patterns = [prose.pattern_for(word) for word in phrase.split()]
+        named = [line for line in page.lines if all(pattern.search(line.text) for pattern in patterns)]
+        beneath = [line + page.below(line) for line in named if _only_a_price(page.below(line))]
+        return [line for line in named if line in priced] or beneath
+
+    if words and (together := prices_of(" ".join(words))):  # "fish and chips" is one thing
+        return exactly(together)
+    if (named := each_of(words, prices_of)).spans:
+        return named
     if not words and (bill := total(page, ())).exact and bill.spans:
         return bill
     sizes_px = {line: max(hit.size_px for hit in line.found(_AMOUNT)) for line in priced}
     large = [line for line in priced if sizes_px[line] >= _LARGE_SHARE * max(sizes_px.values())]
-    return either(exactly(large if len(large) <= 2 else ()), Found())
+    return replace(exactly(large if len(large) <= 2 else ()), missing=named.missing)
 
 
 def is_bill(page: Print) -> bool:
@@ -119,12 +130,12 @@ def _paid_cents(sums: list[_Sum]) -> int | None:
     return payments[0].cents - (changes[0].cents if changes else 0)
 
 
-def _vouched(total: _Sum) -> Span:
+def _vouched(quotation: Span, amount: Span) -> Span:
     """An amount that the payment bears out to the cent was read right, whatever the recogniser's doubt."""
-    tidy = re.fullmatch(r"(?:RM|[$£€])?[\d.,]+", total.amount.text)
+    tidy = re.fullmatch(r"(?:RM|[$£€])?[\d.,]+", amount.text)
     spots = (
-        replace(spot, word=replace(spot.word, sure=True)) if tidy and spot in total.amount.spots else spot
-        for spot in total.line.spots
+        replace(spot, word=replace(spot.word, sure=True)) if tidy and spot in amount.spots else spot
+        for spot in quotation.spots
     )
     return Span(tuple(spots))
 
@@ -145,10 +156,26 @@ def _clearest(totals: list[_Sum], total: _Sum) -> Span:
     return max(same, key=lambda each: (each.amount.sure, each.line.sure, each.rank)).line
 
 
-def _rounding_after(sums: list[_Sum], total: _Sum) -> list[Span]:
-    """A rounding that follows the last total changes what is paid, so it is said, with the sum that it makes."""
-    rounding, rounded, *_ = [*sums[sums.index(total) + 1 :], None, None]
-    if not (rounding and rounding.cents and _ROUNDING.search(rounding.label)):
-        return []
-    made = rounded and abs(rounded.cents - total.cents) == rounding.cents
-    return [rounding.line, rounded.line] if rounded and made else [rounding.line]
+def _what_follows(sums: list[_Sum], total: _Sum) -> list[Span]:
+    """What is added to a total or taken from it changes what is owed, so it is said, with the sum that it makes."""
+    later = [each for each in sums[sums.index(total) + 1 :] if each.amounts == 1]
+    steps = list(takewhile(lambda each: not _CHANGE.search(each.label), later))[:_MOST_STEPS]
+    reachable, shown = {total.cents}, 0
+    for count, step in enumerate(steps):
+        settled = not step.cents and any(_TENDERED.search(each.label) for each in steps[:count])
+        if count and step.cents in reachable and step.cents != total.cents and not settled:
+            shown = count + 1
+        reachable = {cents + sign * step.cents for cents in reachable for sign in (1, -1)}
+    if shown:
+        return [each.line for each in steps[:shown]]
+    if any(_TENDERED.search(each.label) or _CHANGE.search(each.label) for each in sums):
+        return [each.line for each in steps[:1] if each.cents and _ROUNDING.search(each.label)]
+    # With no sign of a till, it is a bill, and any sum under its total may be the one to pay.
+    others = [each for each in steps if total.rank < 3 and each.cents != total.cents and not _explained(each)]
+    left = total.cents - sum(each.cents for each in others)
+    above = [each for each in sums[: sums.index(total)] if others and each.cents == left]  # a summary at the top
+    return [each.line for each in (*others, *above)]
+
+
+def _explained(sum_: _Sum) -> bool:
+    return bool(_OTHER_SUM.search(sum_.label) or _SUBTOTAL.search(sum_.label) or _TAX.search(sum_.label))

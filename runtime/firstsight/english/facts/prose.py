@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import groupby
 
 from firstsight.english import cautions
-from firstsight.english.facts.spans import Found, Print, Span, either, exactly
+from firstsight.english.facts.spans import Found, Print, Span, each_of, either, exactly
 
 _DOSING = re.compile(
     r"""\b(?:dos(?:e|es|age|ing)|directions|take|give|swallow|apply|inhale|inject|chew|instil+|exceed|daily|a\ day
@@ -73,22 +75,23 @@ def ingredients(page: Print, words: Sequence[str]) -> Found:
     advice = _whole(page, lambda text: bool(_ALLERGY_ADVICE.search(text)))
     listing = _whole(page, lambda text: bool(_INGREDIENTS.search(text)))
     if not words:
-        return exactly((*listing, *advice), most=len(page.sentences))
-    patterns = [pattern_for(word) for phrase in words for word in phrase.split() if word != "free"]
-    named = _whole(page, lambda text: any(pattern.search(text) for pattern in patterns))
-    said = exactly((*named, *advice) if named else (*advice, *listing), most=len(page.sentences))
-    return Found(said.spans, exact=bool(named))
+        return Found((*listing, *advice))
+    # A spoken list has no commas, so each word is sought by itself.
+    phrases = [[each for each in re.findall(r"tree nuts?|\S+", phrase) if each != "free"] for phrase in words]
+    named = each_of([each for phrase in phrases for each in phrase], lambda each: _holding(page, each), most=None)
+    runs = (run for phrase in phrases for missed, run in groupby(phrase, named.missing.__contains__) if missed)
+    said = (*named.spans, *advice) if named.spans else (*advice, *listing)
+    return Found(said, exact=bool(named.spans), missing=tuple(map(" ".join, runs)))
 
 
 def word(page: Print, words: Sequence[str]) -> Found:
     """The sentences that hold a whole phrase; or else, as the nearest thing, those with most of the words."""
-    phrases = [[pattern_for(each) for each in phrase.split()] for phrase in words]
-    whole = _whole(page, lambda text: any(all(pattern.search(text) for pattern in phrase) for phrase in phrases))
-    counts = {
-        span: sum(bool(each.search(span.text)) for phrase in phrases for each in phrase) for span in page.sentences
-    }
+    whole = each_of(words, lambda phrase: _holding(page, *phrase.split()))
+    patterns = [pattern_for(each) for phrase in words for each in phrase.split()]
+    counts = {span: sum(bool(each.search(span.text)) for each in patterns) for span in page.sentences}
     best = max(counts.values(), default=0)
-    return either(exactly(whole, most=4), exactly(span for span, count in counts.items() if count == best > 0))
+    nearest = exactly((span for span, count in counts.items() if count == best > 0), most=2)
+    return either(whole, replace(nearest, missing=whole.missing))
 
 
 def pattern_for(word: str) -> re.Pattern[str]:
@@ -99,21 +102,15 @@ def pattern_for(word: str) -> re.Pattern[str]:
 
 
 def _measures(text: str) -> bool:
-    return cautions.has_dose(text) and not _STRENGTH_ONLY.match(text)
+    return bool(cautions.signs_in(text) & (cautions.Sign.DOSE | cautions.Sign.MEASURE)) and not _STRENGTH_ONLY.match(
+        text
+    )
+
+
+def _holding(page: Print, *words: str) -> tuple[Span, ...]:
+    patterns = list(map(pattern_for, words))
+    return _whole(page, lambda text: all(pattern.search(text) for pattern in patterns))
 
 
 def _whole(page: Print, wanted: Callable[[str], bool]) -> tuple[Span, ...]:
-    """In the page's order. A table's row comes with the table's heading, without which its numbers mean nothing."""
-    said: dict[Span, None] = {}
-    headings: dict[int, Span] = {}
-    for span in page.sentences:
-        tabular = span.spots[-1].row.tabular
-        heading = headings.setdefault(span.spots[-1].row.block, span) if tabular else span
-        if wanted(span.text):
-            said |= dict.fromkeys([span] if _is_data(heading) else [heading, span])
-    return tuple(said)
-
-
-def _is_data(row: Span) -> bool:
-    """A heading may hold a number, as "per 100 g" does."""
-    return bool(re.search(r"\d", re.sub(r"(?i)per \d+", "", row.text)))
+    return tuple(span for span in page.sentences if wanted(span.text))

@@ -1,19 +1,24 @@
 """Runs of a page's words, by line and by sentence, that can be searched as text and spoken as they were read."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, groupby
 
 from firstsight.english import printed
+from firstsight.english.facts.stamps import aligned
 from firstsight.page import Cell, Page, Passage, Row, Word, around
 from firstsight.scene import Box
 
 # A line that ends so cannot end a sentence, however wide the gap after it.
 _DANGLING = re.compile(
-    r"(?:[:,;]|\b(?:no|not|never|don'?t|without|of|from|with|and|or|if|unless|than|for|to|may|contains?|every))$", re.I
+    r"""(?:[:,;]|\b(?:no|not|never|don'?t|without|of|from|with|and|or|if|unless|than|for|to|may|contains?|every
+    |on|at|by|the|your|is|was|has|have|been|be|until|before))$""",
+    re.I | re.VERBOSE,
 )
+# Nor can one that begins so start a sentence, even in capitals.
+_CONTINUING = re.compile(r"(?:has|have|is|are|was|were|will|been|and|or|but|unless|until|with|after|of|cannot)\b", re.I)
 _ABREAST = 0.5  # of the shorter cell's height, that two cells on one line have in common
 _NEXT_LINE = 1.5  # the widest gap between a label and a value below it, in heights of the label
 
@@ -84,7 +89,7 @@ class Span:
             cells = tuple(replace(run[0].cell, words=tuple(spot.word for spot in run)) for run in runs)
             row = replace(runs[0][0].row, cells=cells)
             # Blocks are spoken with a full stop between them, which would part "do not" from what it forbids.
-            rows.append(replace(row, block=rows[-1].block) if rows and _DANGLING.search(rows[-1].text) else row)
+            rows.append(replace(row, block=rows[-1].block) if rows and _hangs(rows[-1].text, row.text) else row)
         return Passage(tuple(rows))
 
 
@@ -92,14 +97,21 @@ class Span:
 class Found:
     spans: tuple[Span, ...] = ()
     exact: bool = True  # False if these are only the nearest thing, such as a bare date for an expiry
+    most: int | None = None  # quotations to make of them
+    missing: tuple[str, ...] = ()  # of the words that were asked for
+    rivals: bool = False  # only one of them is the answer, and no label says which
+    polish: Callable[[Span], Span] = lambda quotation: quotation
 
 
-def exactly(spans: Iterable[Span], most: int = 2) -> Found:
-    """The first few that differ."""
-    distinct: dict[str, Span] = {}
-    for span in spans:
-        distinct.setdefault(re.sub(r"\s", "", span.text.lower()), span)
-    return Found(tuple(distinct.values())[:most])
+def exactly(spans: Iterable[Span], most: int | None = 4) -> Found:
+    return Found(tuple(spans), most=most)
+
+
+def each_of(wanted: Sequence[str], find: Callable[[str], Iterable[Span]], most: int | None = 4) -> Found:
+    """However many things are asked for, each has its own few spans or is missing."""
+    found = {words: tuple(find(words))[:most] for words in wanted}
+    missing = tuple(words for words, spans in found.items() if not spans)
+    return Found(tuple(span for spans in found.values() for span in spans), missing=missing)
 
 
 def either(exact: Found, nearest: Found) -> Found:
@@ -111,7 +123,8 @@ class Print:
 
     def __init__(self, page: Page) -> None:
         self.rows = [
-            Span(tuple(Spot(word, cell, row) for cell in row.cells for word in cell.words)) for row in page.rows
+            Span(tuple(Spot(word, cell, row) for cell in row.cells for word in cell.words))
+            for row in aligned(page.rows)
         ]
 
     @cached_property
@@ -132,12 +145,7 @@ class Print:
     @cached_property
     def sentences(self) -> list[Span]:
         """Never cut short: a table's row is one, and so is a sign's block that has no full stop."""
-        found: list[list[Spot]] = []
-        for spot in (spot for row in self.rows for spot in row.spots):
-            if not found or _starts_sentence(found[-1][-1], spot):
-                found.append([])
-            found[-1].append(spot)
-        return [Span(tuple(spots)) for spots in found]
+        return cut(self.rows, starts_sentence)
 
     def below(self, span: Span) -> Span:
         """The row that comes straight under it, if there is one."""
@@ -171,13 +179,37 @@ def _columns_meet(one: Box, other: Box) -> bool:
     return min(one.x + one.w, other.x + other.w) > max(one.x, other.x)
 
 
-def _starts_sentence(last: Spot, spot: Spot) -> bool:
+def cut(rows: Iterable[Span], starts: Callable[[Spot, Spot], bool]) -> list[Span]:
+    found: list[list[Spot]] = []
+    for spot in (spot for row in rows for spot in row.spots):
+        if not found or starts(found[-1][-1], spot):
+            found.append([])
+        found[-1].append(spot)
+    return [Span(tuple(spots)) for spots in found]
+
+
+def starts_sentence(last: Spot, spot: Spot) -> bool:
     if last.row is spot.row:
         return not spot.row.tabular and printed.ends_sentence(last.word.text, spot.word.text)
-    if _DANGLING.search(last.word.text):
+    if printed.ends_sentence(last.word.text, spot.word.text):
+        return True
+    if last.row.tabular and spot.row.tabular and len(spot.row.cells) > 1 and len(last.row.cells) > 1:
+        return True
+    if hangs_on(last, spot):
         return False
     if last.row.tabular or spot.row.tabular:
         return True
-    if printed.ends_sentence(last.word.text, spot.word.text):
-        return True
     return last.row.block != spot.row.block and not spot.word.text[:1].islower()
+
+
+def hangs_on(last: Spot, spot: Spot) -> bool:
+    """Whether the words at the end of one row and the start of the next tie them together."""
+    if last.word.text.endswith(":") and (
+        spot.row.text.endswith(":") or spot.row.box.y < last.row.box.y - last.row.box.h
+    ):
+        return False  # in a column of labels, each has its value beside it
+    return _hangs(last.word.text, spot.word.text)
+
+
+def _hangs(above: str, below: str) -> bool:
+    return bool(_DANGLING.search(above) or _CONTINUING.match(below))

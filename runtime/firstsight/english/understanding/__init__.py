@@ -16,7 +16,8 @@ import numpy as np
 from firstsight.catalogue import Trait
 from firstsight.english.names import Names
 from firstsight.english.understanding import forms, heads, print_wanted, subjects
-from firstsight.english.understanding.targets import sought_in, target_of
+from firstsight.english.understanding.parts import clauses, unanswered
+from firstsight.english.understanding.targets import sought_in, target_of, without_commas
 from firstsight.english.understanding.tidy import sentences, tidy
 from firstsight.errors import FirstsightError
 from firstsight.meaning import Fact, Intent, Query, Subject, Target
@@ -63,23 +64,36 @@ class Understanding:
             return Query(Intent.IDENTIFY, pointing=True)
         if self._foreign(" ".join(parts)):
             return Query(Intent.OPEN, subject=Subject.UNKNOWN)
-        asked = sorted(parts, key=lambda part: not forms.QUESTION.match(part))
-        keyword = _gravest([subjects.by_keyword(part) or self._in_food(part) for part in parts])
-        if len(parts) == 1 and (intent := forms.intent_of(parts[0])):
-            return self.sought(words) if intent is Intent.FIND else self._query(intent, asked, keyword)
-        if len(parts) == 1 and keyword is not Subject.ALLERGEN and (intent := self._boxed(parts[0])):
-            return self._query(intent, asked, keyword)
-        intent, learned = self._judge(parts)
-        return self._query(intent, asked, _gravest([keyword, learned]))
+        listed = _listed(words)
+        query = self._whole(parts, listed)
+        left = unanswered(query, listed, lambda clause: self._whole([clause], [clause]))
+        return replace(query, unanswered=(*query.unanswered, *left))
 
     def sought(self, words: str) -> Query:
         """What find is given: a thing's name, or a whole request for it."""
-        parts = sentences(words)
-        items = [target_of(tidy(item), self._names) for item in words.split(",")]
-        is_list = len(items) > 1 and all(item and item.names for item in items)
-        targets = self._targets(sentences(words.replace(",", " and ")) if is_list else parts)
+        return self._sought(sentences(without_commas(words)))
+
+    def _sought(self, parts: list[str]) -> Query:
         keywords = [subjects.by_keyword(part) for part in parts if not self._only_names(part)]
-        return Query(Intent.FIND, targets, _gravest([subject for subject in keywords if subject in _ON_FOOT]))
+        return Query(Intent.FIND, self._targets(parts), _gravest([each for each in keywords if each in _ON_FOOT]))
+
+    def _whole(self, parts: list[str], listed: list[str]) -> Query:
+        """The heads judge whole sentences, and what is answered is the first clause that asks."""
+        asked = sorted(listed or parts, key=lambda part: not forms.QUESTION.match(part))
+        keyword = _gravest([subjects.by_keyword(part) or self._in_food(part) for part in parts])
+        intents = {forms.intent_of(part) for part in asked}
+        if intents == {Intent.FIND}:
+            return self._sought(asked)
+        if len(intents) == 1 and (intent := intents.pop()):
+            return self._query(intent, asked, keyword)
+        if forms.asks_way_up(asked[0]):
+            return Query(Intent.WAY_UP, subject=keyword if keyword in _ON_FOOT else None, question=asked[0])
+        if print_wanted.PASSWORD_WANTED.fullmatch(asked[0]) and keyword not in _ON_FOOT:
+            return Query(Intent.LOOK_UP, fact=Fact.PASSWORD, question=asked[0])
+        if len(asked) == 1 and keyword is not Subject.ALLERGEN and (intent := self._boxed(asked[0])):
+            return self._query(intent, asked, keyword)
+        intent, learned = self._judge(parts)
+        return self._query(intent, asked, _gravest([keyword, learned]))
 
     def _foreign(self, text: str) -> bool:
         words = text.split()
@@ -135,10 +149,12 @@ class Understanding:
                 targets = self._targets(asked)
                 return replace(query, targets=targets) if targets else replace(query, intent=Intent.IDENTIFY)
             case Intent.SIDES:
-                return replace(query, sides=forms.sides_in(first))
+                return replace(query, sides=forms.sides_in(" ".join(filter(forms.intent_of, asked)) or first))
             case Intent.COLOUR:
                 found = (sought_in(forms.coloured_in(part), self._names) for part in asked)
-                targets = tuple(target for target in next(filter(None, found), ()) if target.names)
+                meant = next(filter(None, found), [])
+                targets = tuple(target for target in meant if target.names)
+                query = replace(query, unanswered=tuple(each.words for each in meant if targets and not each.names))
                 return self._about(replace(query, pointing=not targets), targets)
             case Intent.VERIFY | Intent.OPEN:
                 return self._for_the_model(query, first)
@@ -191,9 +207,12 @@ class Understanding:
         )
 
     def _targets(self, parts: list[str]) -> tuple[Target, ...]:
-        found = [targets for part in parts if (targets := sought_in(part, self._names))]
-        best = next((targets for targets in found if targets[0].names), found[0] if found else [])
-        return tuple(replace(target, subject=self._subject_of(target)) for target in best)
+        """Those of every clause that asks for a thing. If none does, those of the likeliest to name one."""
+        found = {part: targets for part in parts if (targets := sought_in(part, self._names))}
+        named = [part for part in found if found[part][0].names]
+        chosen = [part for part in found if forms.asks_for_things(part) or self._only_names(part)]
+        sought = dict.fromkeys(target for part in chosen or named[:1] or list(found)[:1] for target in found[part])
+        return tuple(replace(target, subject=self._subject_of(target)) for target in sought)
 
     def _subject_of(self, target: Target) -> Subject | None:
         keyword = subjects.by_keyword(" ".join([*target.qualifiers[:1], target.words]))
@@ -224,8 +243,17 @@ class Understanding:
         return stored
 
 
+def _listed(words: str) -> list[str]:
+    """A request's clauses, with the items of any list kept apart."""
+    may_list = (forms.asks_for_things, forms.coloured_in, print_wanted.fact_in, print_wanted.asks_for_word)
+    lists = any(test(part) for part in sentences(words) for test in may_list)
+    return clauses(sentences(without_commas(words) if lists else words))
+
+
 def _looking_up(query: Query, asked: list[str], otherwise: Fact) -> Query:
     fact, targets = print_wanted.wanted(asked, otherwise)
+    others = (print_wanted.wanted([part], otherwise) for part in asked if forms.REQUEST.match(part))
+    targets = tuple(dict.fromkeys((*targets, *(each for alike, more in others if alike is fact for each in more))))
     subject = query.subject or {Fact.DOSE: Subject.MEDICINE, Fact.INGREDIENTS: Subject.ALLERGEN}.get(fact)
     return replace(query, intent=Intent.LOOK_UP, fact=fact, targets=targets, subject=subject)
 

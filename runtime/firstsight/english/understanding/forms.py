@@ -9,7 +9,7 @@ YES_NO = re.compile(r"(?:is|are|am|was|were|do|does|did|has|have|can|could|will|
 IS_THIS = re.compile(r"(?:is|are) (?:this|that|it|these|those) (?P<what>(?P<article>an? |the |some )?.+)")
 _APPEARANCES = """clean dirty dusty muddy stained creased torn broken empty full open closed shut wet dry plain
 striped spotted checked patterned lined sunny cloudy foggy raining snowing dark bright day night daytime indoors
-outdoors inside outside wood wooden metal plastic leather glass upside down straight tidy messy blurry round square
+outdoors inside outside wood wooden metal plastic leather glass straight tidy messy blurry round square
 modern new"""
 APPEARANCES = frozenset(_APPEARANCES.split())
 QUESTION = re.compile(rf"(?:what|which|who|whose|where|when|why|how|describe|read|{YES_NO.pattern})\b")
@@ -39,6 +39,14 @@ SEEKING = re.compile(
     |(?:is|are)\ .*\ (?:t?here|nearby|around|in\ view|ahead(?:\ of\ me)?|(?:left|right)\ or\ .*)$""",
     re.VERBOSE,
 )
+WAY_UP = re.compile(
+    r"""\b(?:up\ ?side\ down(?!\ cake)
+    |(?:right|wrong|correct|proper|which|what)\ ?(?:side|way|end)\ (?:is\ (?:\w+\ ){0,2})?(?:up|top)
+    |(?:right|wrong|correct)\ way\ a?round|upright|sideways|inverted|on\ its\ side|orient\w+|rotated)\b""",
+    re.VERBOSE,
+)
+REQUEST = re.compile(rf"{QUESTION.pattern}|(?:find|locate|look for|count|spell|tell me)\b")
+ANOTHER_REQUEST = re.compile(rf" (?:and|also|then)(?: also| then)? (?={REQUEST.pattern})")
 COUNTING = re.compile(r"(?:how many|count|what is the number of)\b")
 SCREEN = re.compile(
     r"\b(?:screen|computer|monitor|dialog\w*|captcha|error|message|windows|selected|highlighted|options?)\b"
@@ -71,6 +79,16 @@ _COLOURED = (
 
 def intent_of(sentence: str) -> Intent | None:
     return next((intent for intent, pattern in _PATTERNS.items() if pattern.fullmatch(sentence)), None)
+
+
+def asks_for_things(sentence: str) -> bool:
+    return bool(SEEKING.match(sentence) or COUNTING.match(sentence)) or intent_of(sentence) is Intent.FIND
+
+
+def asks_way_up(sentence: str) -> bool:
+    """Not "read it, it may be upside down"."""
+    asks = YES_NO.match(sentence) or re.match(r"which|what (?:way|side|is (?:the|its) orient)", sentence)
+    return bool(WAY_UP.match(sentence) or (asks and WAY_UP.search(sentence) and not SEEKING.match(sentence)))
 
 
 def sides_in(sentence: str) -> tuple[Bearing, ...]:

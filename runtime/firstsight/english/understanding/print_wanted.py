@@ -5,8 +5,6 @@ import re
 from firstsight.english.understanding.subjects import ALLERGEN, APPLIANCE
 from firstsight.meaning import Fact, Target
 
-_MAX_PHRASES = 3
-
 # They are tried in order, on tidied words.
 _RULES = {
     Fact.EXPIRY: r"expir\w*|exp|(?:use|sell|best)\ (?:by|before)|(?:in|out\ of)\ date|good\ (?:until|till)|goe?s?\ off",
@@ -64,8 +62,18 @@ out up word words text print printed written listed marked visible displayed con
 suitable label package packet box bottle can tin jar carton bag container product item thing paper page card letter
 receipt screen sign tag picture photo image back front side top bottom left right anywhere somewhere current specific
 per don't can't doesn't isn't able help please come comes cost costs price prices date dated day ingredient
-ingredients allergen allergens allergy allergic serving eat drink take safe ok okay total bill"""
+ingredients allergen allergens allergy allergic serving eat drink take safe ok okay total bill include includes"""
 _EMPTY = frozenset(_FILLING.split())
+_PASSWORD = re.compile(r"\b(?:pass ?(?:word|code|phrase)|(?:wi ?fi|network) (?:key|code))\b")
+_OWED = re.compile(r"^(?:how much|what) .*\b(?:pay|owed?|owing)$")
+PASSWORD_WANTED = re.compile(rf"(?:\w+ ){{0,5}}(?:{_PASSWORD.pattern})(?: out| for .*| to .*)?")
+# "Does this cereal contain nuts?" is no search for the word "cereal".
+_BEARER = re.compile(
+    rf"""\b(?:in|on|of)\ (?:this|these|my)\ (?!{ALLERGEN})\w+
+    |\bdo(?:es)?\ (?:this|these|my|the)\ (?:\w+\ ){{1,2}}(?=contain|have|say)""",
+    re.VERBOSE,
+)
+_BETWEEN_ALLERGENS = re.compile(rf"\b({ALLERGEN})\ (?={ALLERGEN}\b)", re.VERBOSE)
 _KEYED = {Fact.WORD, Fact.INGREDIENTS, Fact.PRICE, Fact.NUMBER, Fact.DATE, Fact.TOTAL, Fact.DOSE, Fact.COOKING}
 
 
@@ -74,19 +82,33 @@ def asks_for_word(sentence: str) -> bool:
     return bool(_SAYS.search(sentence)) and not re.search(r"\b(?:what|(?:any|some)thing(?! about))\b", sentence)
 
 
+def fact_in(words: str) -> Fact | None:
+    if _PASSWORD.search(words):
+        return Fact.PASSWORD
+    if _HOW_MUCH_OF.search(words) and _NUTRIENT.search(words) and "blood" not in words:
+        return Fact.WORD
+    otherwise = Fact.TOTAL if _OWED.search(words) else None
+    return next((fact for fact, pattern in PATTERNS.items() if pattern.search(words)), otherwise)
+
+
 def wanted(sentences: list[str], otherwise: Fact = Fact.WORD) -> tuple[Fact, tuple[Target, ...]]:
     """The sentences come with the likeliest to be the question first."""
     for sentence in sentences:
         if asks_for_word(sentence) and (says := _SAYS.search(sentence)) and (targets := _phrases(says["words"])):
             return Fact.INGREDIENTS if PATTERNS[Fact.INGREDIENTS].search(sentence) else Fact.WORD, targets
-        if _HOW_MUCH_OF.search(sentence) and (nutrient := _NUTRIENT.search(sentence)) and "blood" not in sentence:
-            return Fact.WORD, (Target(nutrient[0]),)
-        if fact := next((fact for fact, pattern in PATTERNS.items() if pattern.search(sentence)), None):
+        if (fact := fact_in(sentence)) is Fact.WORD:
+            return fact, tuple(map(Target, dict.fromkeys(_NUTRIENT.findall(sentence))))
+        if fact:
             return fact, _phrases(sentence) if fact in _KEYED else ()
     targets = _phrases(sentences[0]) if otherwise in _KEYED else ()
     return Fact.TITLE if otherwise is Fact.WORD and not targets else otherwise, targets
 
 
 def _phrases(sentence: str) -> tuple[Target, ...]:
-    runs = " ".join("|" if word in _EMPTY else word for word in sentence.split()).split("|")
-    return tuple(map(Target, dict.fromkeys(filter(None, map(str.strip, runs)))))[:_MAX_PHRASES]
+    return _runs(_BEARER.sub(" it ", sentence)) or _runs(sentence)
+
+
+def _runs(sentence: str) -> tuple[Target, ...]:
+    words = _BETWEEN_ALLERGENS.sub(r"\1 or ", sentence).split()
+    runs = " ".join("|" if word in _EMPTY else word for word in words).split("|")
+    return tuple(map(Target, dict.fromkeys(filter(None, map(str.strip, runs)))))

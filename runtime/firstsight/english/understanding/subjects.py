@@ -10,7 +10,7 @@ APPLIANCE = r"""(?:stove\w*|oven|hob|burners?|cooker|cooktop|hot\ ?plate|gas|fla
 ALLERGEN = r"""(?:(?:pea|wal|hazel|tree\ )?nuts?|almonds?|cashews?|pecans?|pistachios?|gluten|wheat|barley|dairy|lactose
     |milk|eggs?|soya?|sesame|shellfish|seafood|fish|shrimps?|prawns?|mustard|celery|lupin|sul(?:ph|f)ites?|alcohol|pork
     |gelatine?)"""
-_DRUG = r"""(?:medic(?:ine|ation)s?|meds|drugs?|pills?|capsules?|caplets?|tablets|prescri\w+|dos(?:e|es|age)|ointment
+DRUG = r"""(?:medic(?:ine|ation)s?|meds|drugs?|pills?|capsules?|caplets?|tablets|prescri\w+|dos(?:e|es|age)|ointment
     |painkillers?|antibiotics?|antihistamines?|insulin|inhalers?|syringes?|aspirin|tylenol|advil|valium|paracetamol
     |side\ effects?|acetaminophen|\w+(?:profen|cillin|mycin|statin|azole|olol|opril|sartan|azepam|formin|farin
         |odone))"""
@@ -49,7 +49,7 @@ _RULES = {
         |traffic(?!\ (?:light|sign|cone))
         |(?:cars?|vehicles?|bus|buses|bikes?|trucks?|trains?|trams?|anything|nothing)\ (?:\w+\ )?coming
         |(?:stairs|steps|escalator)\ go\w*\ (?:up|down)|i\ (?:\w+\ ){0,2}(?:trip|bump|fall))\b""",
-    Subject.MEDICINE: rf"\b(?:{_DRUG}|(?:which|right)\ tablet|(?:i|to)\ (?:swallow|inject))\b",
+    Subject.MEDICINE: rf"\b(?:{DRUG}|(?:which|right)\ tablet|(?:i|to)\ (?:swallow|inject))\b",
     Subject.ALLERGEN: rf"""\b(?:allerg\w+|anaphyla\w+|intoleran\w+|co?eliac|gluten|lactose|vegan|vegetarian|halal
         |kosher|edible|drinkable|{ALLERGEN}\ free
         |(?:(?:can|may|should|could)\ (?:i|we)|(?:safe|ok|okay|good|fit|fine)\ to)[ ]

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 
 from firstsight.english.names import Names
+from firstsight.english.understanding.forms import REQUEST
+from firstsight.english.understanding.tidy import sentences, tidy
 from firstsight.meaning import Target
 
-_MAX_THINGS = 3
 _MAX_NAME_WORDS = 4
 
 _ASKING = re.compile(
@@ -48,7 +49,9 @@ _IN_VIEW = re.compile(
     | (?:is|are|on|at|go|gone|around)$)\b""",
     re.VERBOSE,
 )
-_ANOTHER = re.compile(r" (?:and|or) ")
+_ANOTHER = re.compile(r" (?:(?:and|or)(?: also)?|plus|as well as) | (?=(?:an?|the|my|our|some|any) )")
+_NO_ITEM = re.compile(rf"(?:{_AFTER.pattern[2:]}|(?:and|or|if|it|they|please|thanks?)\b)|{REQUEST.pattern}", re.VERBOSE)
+_FEWEST_IN_A_RUN = 3  # names one after another, to be a list. Two are more often one thing, as "dog bowl" is
 _ADJECTIVES = re.compile(
     r"""^(?:(?:black|white|gr[ae]y|red|orange|yellow|green|blue|purple|pink|brown|beige|navy|silver|gold|dark|pale
     |big|large|small|little|tall|short|old|new|other|spare|empty|free|nearest|closest|favou?rite|\w+'s)\ )+""",
@@ -59,6 +62,16 @@ _VAGUE = re.compile(r"(?:any|some|every|no)thing(?: else)?|it|them|me|one|stuff|
 _PLURAL = re.compile(r"(?:[^sui']s|people|children|men|feet|mice)$")
 
 
+def without_commas(words: str) -> str:
+    """Tidying would run a list's things together, so each comma between two becomes "and"."""
+    first, *others = words.split(",")
+    for other in others:
+        item, before = tidy(other), " ".join(sentences(first)[-1:])
+        another = item and not _NO_ITEM.match(item) and _ASKING.sub("", before)
+        first += f" and {other}" if another else f",{other}"
+    return first
+
+
 def sought_in(sentence: str, names: Names) -> list[Target]:
     """Empty if the sentence names nothing. It is tidied already."""
     phrase = re.sub(
@@ -66,8 +79,9 @@ def sought_in(sentence: str, names: Names) -> list[Target]:
     )
     while (shorter := " ".join(_IN_VIEW.sub("", phrase).split())) != phrase:
         phrase = shorter
-    found = (target_of(part, names) for part in _parts(phrase, names))
-    return list(dict.fromkeys(filter(None, found)))[:_MAX_THINGS]
+    parts = (each for part in _parts(phrase, names) for each in _run_of(_ASKING.sub("", part), names))
+    found = (target_of(part, names) for part in parts)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def target_of(phrase: str, names: Names) -> Target | None:
@@ -113,8 +127,23 @@ def _parts(phrase: str, names: Names) -> list[str]:
     for joint in _ANOTHER.finditer(phrase):
         first, rest = phrase[: joint.start()], phrase[joint.end() :]
         bare = _DETERMINERS.sub("", first)
-        if names.named(_DETERMINERS.sub("", phrase)) or re.search(r"\b(?:with|without|no|not|between)\b", first):
+        if names.named(_DETERMINERS.sub("", phrase)):
             break
-        if _DETERMINERS.match(rest) or (_ADJECTIVES.sub("", f"{bare} ") and not _AFTER.search(bare)):
+        plain = bool(_ADJECTIVES.sub("", f"{bare} ")) and not _AFTER.search(bare)
+        if not joint[0].strip():  # a spoken list may have no commas: "a cup a plate and a fork"
+            apart = plain and any(mention.end == len(first) for mention in names.mentions(first))
+        elif re.search(r"\b(?:with|without|no|not|between)\b", first):
+            apart = joint[0] == " and " and "between" not in first and bool(re.match(r"(?:the|my|our) ", rest))
+        else:
+            another = (
+                joint[0] == " and " and _AFTER.search(bare) and any(not each.start for each in names.mentions(rest))
+            )
+            apart = plain or bool(another or _DETERMINERS.match(rest))
+        if apart:
             return [first, *_parts(rest, names)]
     return [phrase]
+
+
+def _run_of(phrase: str, names: Names) -> list[str]:
+    named = [phrase[mention.start : mention.end] for mention in names.mentions(phrase)]
+    return named if len(named) >= _FEWEST_IN_A_RUN and " ".join(named) == _DETERMINERS.sub("", phrase) else [phrase]

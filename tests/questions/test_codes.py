@@ -1,0 +1,97 @@
+import pytest
+import zxingcpp
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from zxingcpp import BarcodeFormat
+
+from firstsight.meaning import Fact, Intent, Query, Target
+from firstsight.page import Page
+from firstsight.reading.barcodes import barcodes
+from tests.modes.stage import Stage
+from tests.questions.pages import page_of
+
+
+def decoded(text, form, **options):
+    return barcodes(Image.fromarray(zxingcpp.create_barcode(text, form, **options).to_image(scale=3)))
+
+
+def heard(codes, query=None, words="", print_="", **parts):
+    page = page_of(print_, barcodes=tuple(codes)) if print_ else Page(barcodes=tuple(codes))
+    stage = Stage(pages=lambda *_: codes, whole_pages=lambda *_: [page], **parts)
+    return " ".join(sentence.spoken for sentence in stage.sentences(query or "read", words))
+
+
+@pytest.mark.parametrize(
+    ("digits", "form", "identity"),
+    [
+        ("55123457", BarcodeFormat.EAN8, "0000055123457"),
+        ("04252614", BarcodeFormat.UPCE, "0042100005264"),
+        ("036000291452", BarcodeFormat.UPCA, "0036000291452"),
+        ("4006381333931", BarcodeFormat.EAN13, "4006381333931"),
+    ],
+)
+def test_a_product_s_number_is_said_as_printed_and_kept_as_thirteen_digits(digits, form, identity):
+    [code] = decoded(digits, form)
+    assert code.text == identity
+    assert Stage(pages=lambda *_: [code]).said("read") == [f"A product's barcode, number {digits}."]
+
+
+@pytest.mark.parametrize(
+    ("text", "form", "said"),
+    [
+        ("[01]09506000134352[10]X(17)990101[17]290215", BarcodeFormat.DataMatrix, "Expires fifteenth of February"),
+        ("[01]09506000134352[11]250101[17]311100", BarcodeFormat.Code128, "Expires November twenty thirty-one."),
+        ("[01]09506000134352[15]270704", BarcodeFormat.QRCode, "Best before fourth of July"),
+        ("https://example.org/01/09506000134352/10/A1?17=300900", BarcodeFormat.QRCode, "Expires September"),
+    ],
+)
+def test_a_gs1_code_gives_its_expiry_as_a_date(text, form, said):
+    codes = decoded(text, form, gs1=text[0] == "[")
+    answer = heard(codes, Query(Intent.LOOK_UP, fact=Fact.EXPIRY), print_="Aspirin")
+    assert said in answer and "Made" not in answer and "January" not in answer
+    assert said in heard(codes)
+
+
+def test_a_printed_expiry_is_given_beside_the_code_s():
+    codes = decoded("[01]09506000134352[17]311100", BarcodeFormat.DataMatrix, gs1=True)
+    said = heard(codes, Query(Intent.LOOK_UP, fact=Fact.EXPIRY), print_="EXP MAY 2030")
+    assert "November" in said and "May" in said
+
+
+def test_a_batch_is_spelt_and_a_weight_has_its_point():
+    codes = decoded("[01]09506000134352[3103]001250[10]5MG7", BarcodeFormat.DataMatrix, gs1=True)
+    assert "1.25 kilograms" in heard(codes).replace(" point two five", ".25").replace("one", "1")
+    assert "Batch five, M, G, seven." in heard(
+        codes, Query(Intent.LOOK_UP, (Target("batch number"),), fact=Fact.NUMBER)
+    )
+
+
+@pytest.mark.parametrize("question", ["What's the Wi-Fi password?", "Spell the password"])
+def test_a_network_is_named_and_its_password_is_spelt_only_on_request(understanding, question):
+    codes = decoded(r"WIFI:P:Zq\;7 b!;S:Mill House;T:WPA;;", BarcodeFormat.QRCode)
+    assert heard(codes) == 'A QR code for the Wi-Fi network "Mill House". Ask me for its password.'
+    assert "seven" not in heard(codes, Query(Intent.LOOK_UP, (Target("qr code"),), fact=Fact.NUMBER))
+    assert heard(codes, "ask", question, understanding=understanding).endswith(
+        "Its password is: capital Z, Q, semicolon, seven, space, B, exclamation mark."
+    )
+
+
+@given(st.text('aZ7 ;:,\\"é', min_size=1, max_size=8), st.text('aZ7 ;:,\\"', max_size=8))
+def test_any_name_and_password_come_through_their_escapes(name, password):
+    from firstsight.reading.payloads import network_in
+
+    escaped = [text.translate({ord(each): f"\\{each}" for each in ';:,\\"'}) for text in (name, password)]
+    network = network_in("WIFI:T:WPA;S:{};P:{};;".format(*escaped))
+    assert (network.name, network.password) == (name, password)
+
+
+@given(
+    st.lists(st.sampled_from(["17", "3103", "10", "01", "99", "271301", "280229", "0", "\x1d", "{", "²"]), max_size=9)
+)
+def test_any_gs1_data_can_be_worded(pieces):
+    from firstsight.barcode import Barcode, Symbol
+    from firstsight.reading.payloads import elements_in
+
+    data = "".join(pieces)
+    assert heard([Barcode(Symbol.OTHER, data, elements=elements_in(data))]).startswith("A barcode")
