@@ -123,6 +123,53 @@ def test_codes_are_read_one_character_at_a_time(written, said):
     assert sounds(spoken(written)) == sounds(said)
 
 
+@table("""
+    Password: x7k9 => Password X seven K nine
+    Locker b2mg => Locker B two M G
+    Your code is 25kg => Your code is two five K G
+    Password: 4h-3may => Password four H dash three M eigh Y
+    Key: garden42 => Key garden four two
+    Take5mg => Take five milligrams
+    5mar2027 => fifth of March twenty twenty-seven
+""")
+def test_a_codes_letters_are_no_units_or_months(written, said):
+    assert sounds(spoken(written)) == sounds(said)
+
+
+@table("""
+    Balance 12 500 € => Balance twelve thousand five hundred euros
+    £1 250 300.50 => one million two hundred fifty thousand three hundred pounds and fifty pence
+    Balance -7 250,75 => Balance minus seven thousand two hundred fifty comma seventy-five
+    CHF 3'400 => three thousand four hundred Swiss francs
+    1.250.300 € => one million two hundred fifty thousand three hundred euros
+    Population 48 300 => Population forty-eight thousand three hundred
+    Net weight 1 500 g => Net weight one thousand five hundred grams
+    2\u202f500 IU => two thousand five hundred international units
+""")
+def test_thousands_are_one_number_however_they_are_grouped(written, said):
+    assert sounds(spoken(written)) == sounds(said)
+
+
+@pytest.mark.parametrize(
+    "written, said",
+    [
+        ("Take 2 500 mg", "Take 2, 500 milligrams"),
+        ("Contains 6 330 ml cans", "Contains 6, 330 millilitres cans"),
+        ("B12 500 mcg", "B 12, 500 micrograms"),
+        ("Calcium 2 500 mg", "Calcium 2 space 500 milligrams"),
+        ("Call 612 345", "Call six one two, three four five"),
+    ],
+)
+def test_a_count_and_a_size_are_never_made_one_number(written, said):
+    assert spoken(written) == said
+
+
+@seeded
+@given(st.integers(1000, 10**9), st.sampled_from(" \u00a0\u2009\u202f,'"), st.sampled_from(["{} €", "€{}", "EUR {}"]))
+def test_any_grouped_sum_keeps_its_value(euros, mark, form):
+    assert spoken(form.format(f"{euros:,}".replace(",", mark))) == f"{euros} euros"
+
+
 @pytest.mark.parametrize(
     "written, heard",
     [

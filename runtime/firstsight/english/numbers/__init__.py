@@ -7,12 +7,12 @@ written. The text is read once from left to right, and no rule sees another's wo
 
 import re
 
-from firstsight.english.numbers import codes, letters, money, quantities, times
+from firstsight.english.numbers import codes, letters, money, quantities, thousands, times
 from firstsight.english.numbers.rules import Rule
 
 # The first rule that fits wins.
 _RULES: tuple[Rule, ...] = (
-    *codes.LINKS,
+    *codes.FIRST,
     *times.RULES,
     *money.RULES,
     *codes.RULES,
@@ -20,14 +20,13 @@ _RULES: tuple[Rule, ...] = (
     *letters.RULES,
 )
 _TOKEN = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?|\d+|.", re.DOTALL)
-_SPACE = re.compile(r"\s+")
 _LOOSE_STOP = re.compile(r" (?=[,.;:?!](?: |$))")
 _NARROW = {0x2010: "-", 0x2011: "-", 0x2012: "-", 0x2019: "'", 0x2044: "/", 0x03BC: "µ", 0x00BA: "°", 0x02DA: "°"}
 
 
 def spoken(text: str) -> str:
     """The same sentence, with whatever Piper would misread put into words."""
-    text = _SPACE.sub(" ", text).strip().translate(_NARROW).replace("℃", "°C").replace("℉", "°F")
+    text = thousands.settled(text).translate(_NARROW).replace("℃", "°C").replace("℉", "°F")
     said: list[str] = []
     position, rewritten = 0, False
     while position < len(text):

@@ -10,14 +10,15 @@ _VULGAR = "[¼-¾⅐-⅞]"
 _FRACTION = r"(?:1/[2-68]|2/[35]|3/[458]|4/5|5/[68]|7/8|(?:1[135]|[13579])/16)(?![\d/]|[.,]\d)"
 DECIMAL = r"""(?:[1-9]\d{0,2}(?:,\d{2,3}){0,4},\d{3}(?!\d)(?:\.\d{1,9})?
     |[1-9]\d{0,2}(?:\.\d{3}){1,4},\d{2}(?!\d)
-    |[1-9]\d{0,2}(?:\ \d{3}){0,3}\ 0\d{2}(?:\ \d{3}){0,3}(?![\d.,]?\d)
+    |[1-9]\d{0,2}(?:\u202f\d{3}){1,4}(?:[.,]\d{1,9})?(?!\d)
+    |[1-9]\d{0,2}(?:\.\d{3}){2}(?!\.?\d)
     |\d{1,15}(?:[.,·]\d{1,15})?(?!\d)
     |(?<![\w.])\.\d{1,15}(?!\d))"""
 AMOUNT = rf"(?:(?:\d{{1,3}}[ -])?{_FRACTION}|(?:\d{{1,3}}\ ?)?{_VULGAR}|{DECIMAL})"
 
 _MIXED = re.compile(rf"(?:(?P<whole>\d+)(?:[ -]|(?={_VULGAR})))?(?P<part>\d+/\d+|{_VULGAR})")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
-_CONTINENTAL = re.compile(r"\d+(?:\.\d{3})+,\d{2}")
+_CONTINENTAL = re.compile(r"\d+(?:\.\d{3})+,\d{2}|\d+(?:\.\d{3}){2}")
 _PARTS = {2: "half", 4: "quarter"}
 
 
@@ -25,7 +26,8 @@ def ungrouped(amount: str) -> str:
     """Without the marks between thousands. A decimal comma stays."""
     if _GROUPED.fullmatch(amount):
         return amount.replace(",", "")
-    return (amount.replace(".", "") if _CONTINENTAL.fullmatch(amount) else amount).replace(" ", "").replace("·", ".")
+    amount = amount.replace(".", "") if _CONTINENTAL.fullmatch(amount) else amount
+    return amount.replace("\u202f", "").replace("·", ".")
 
 
 def is_fraction(amount: str) -> bool:

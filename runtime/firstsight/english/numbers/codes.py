@@ -4,10 +4,12 @@ import re
 
 from firstsight.english.numbers import units
 from firstsight.english.numbers.rules import after, follows, rule, spelled
+from firstsight.english.numbers.times import MONTH
 
 _PHONE = "call|tel|telephone|phone|fax|dial|text|mobile|cell|ring|hotline|helpline|ext"
-_CODE = rf"""{_PHONE}|(?:code|pin|otp|passcode|password|number)(?: is)?|no|ref|reference|id|lot|batch|account|acct
+ANNOUNCING = rf"""{_PHONE}|(?:code|pin|otp|passcode|password|number)(?: is)?|no|ref|reference|id|lot|batch|account|acct
 |serial|invoice|order|zip|ending(?: in)?|rx|ndc|barcode|cvv""".replace("\n", "")
+SECRET = r"(?:pass(?:word|code|phrase)|code|pin|key|user ?name|login|ref|reference|id|serial|voucher)(?: is)?"
 _MARKS = {
     ".": "dot",
     "/": "slash",
@@ -23,8 +25,19 @@ _MARKS = {
     "%": "percent",
     "+": "plus",
     "~": "tilde",
+    "!": "exclamation mark",
+    "$": "dollar sign",
+    ",": "comma",
 }
 _COUNTED = re.compile(rf"\ ?(?:{units.UNIT}|(?:units?|steps|miles|points|people|times|tablets)\b)", re.I | re.X)
+_A_WORD = re.compile(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}")
+# Print that has only lost its spaces.
+_QUANTITIES = re.compile(
+    rf"""(?:[a-z]{{4,20}}|\d{{1,4}}x)\d+(?:{units.UNIT}|st|nd|rd|th|[ap]m)?
+    |(?:\d+x){{1,2}}\d+(?:{units.UNIT}|m)? | \d+(?:[mk]?g|[mc]?l|oz)x\d+ | \d\d?(?:h|hr|ft|lb)\d\d?(?:m|min|in|oz)?
+    |\d\d?{MONTH}\d\d(?:\d\d)?""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _LONGEST_GROUP = 5
 
 
@@ -35,6 +48,11 @@ def _digits(run: str) -> str:
     size = 4 if len(run) % 4 == 0 and len(run) % 3 else 3
     starts = [*range(0, len(run) - 1, size), len(run)]  # a last lone digit joins the group before it
     return ", ".join(spelled(run[start:end]) for start, end in zip(starts, starts[1:], strict=False))  # noqa: RUF007
+
+
+def _characters(code: str) -> str:
+    runs = re.findall(r"[A-Za-z]+|.", code)
+    return " ".join(_MARKS.get(run) or (run if _A_WORD.fullmatch(run) else spelled(run)) for run in runs)
 
 
 def _groups(number: str) -> str:
@@ -82,13 +100,25 @@ def _announced(match: re.Match[str]) -> str | None:
     """After "call" or "code", any number is digits."""
     if len(match[0]) < 3 or re.search(r"^\d+\.\d\d?$", match[0]) or _COUNTED.match(after(match)):
         return None
-    return _groups(match[0]) if follows(match, _CODE) else None
+    return _groups(match[0]) if follows(match, ANNOUNCING) else None
 
 
 @rule(r"(?:\d{16,}|(?<![\d.,])(?:\d{5,15}|0\d{2,3})(?![.,]?\d))")
 def _long_number(match: re.Match[str]) -> str | None:
     rounded = len(match[0]) <= 7 and match[0].endswith("000") and match[0][0] != "0"
     return None if len(match[0]) <= 15 and (rounded or _COUNTED.match(after(match))) else _digits(match[0])
+
+
+@rule(r"(?<![^ :])(?=\S{0,20}\d)(?=\S{0,20}[a-z])[!-~]{1,40}[a-z\d](?![^\W_])")
+def _secret(match: re.Match[str]) -> str | None:
+    return _characters(match[0]) if follows(match, SECRET) else None
+
+
+@rule(r"(?<![^\W_])(?=[a-z]{0,20}\d)(?=\d{0,20}[a-z])[a-z\d]{2,40}(?![^\W_]|[.,:/]\d)")
+def _mixed(match: re.Match[str]) -> str | None:
+    """A code's letters are no units, months or signs, however like them."""
+    plain = len(re.findall(r"\D+|\d+", match[0])) < 3 or match[0].isupper() or _QUANTITIES.fullmatch(match[0])
+    return None if plain else _characters(match[0])
 
 
 @rule(r"(?<![^\W_])(?=[A-Z]{0,5}\d)(?=\d{0,20}[A-Z])[A-Z\d]{2,40}(?![^\W_]|[.,]\d)", re.UNICODE)
@@ -103,5 +133,5 @@ def _letters_and_digits(match: re.Match[str]) -> str | None:
     return spelled(code)
 
 
-LINKS = (_tag, _link)
+FIRST = (_tag, _link, _secret, _mixed)
 RULES = (_keypad, _telephone, _announced, _long_number, _letters_and_digits)

@@ -4,12 +4,12 @@ import re
 
 from firstsight.english.numbers.rules import after, before, follows, rule, spelled
 
-_LETTERED = (
+LETTERED = (
     "vitamins?|vit|gate|type|plan|block|row|seat|platform|grade|class|hepatitis|hep|influenza|flu|group|zone|section"
     "|terminal|building|option|part|size|unit|flat|apt|suite|room|ward|wing|bay|stand|stop|exit|entrance|door|lane"
     "|level|floor|hall|lift|elevator|route|line|coach|car|letter|button|appendix|annex|schedule|form|model|category|band"
 )
-_NUMBERED = "chapter|part|type|stage|phase|grade|class|volume|vol|act|war|book|section|schedule|level|title|article"
+NUMBERED = "chapter|part|type|stage|phase|grade|class|volume|vol|act|war|book|section|schedule|level|title|article"
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()  # noqa: SIM905
 # Piper would say these as words, or as Roman numerals.
 _INITIALISMS = r"AA|AAAA|AC|AED|DOB|ER|ETA|ICU|IM|IU|OD|OTC|PO|UPC|UTI|IV|XX"
@@ -31,7 +31,7 @@ _SHORT = {
 def _roman(match: re.Match[str]) -> str | None:
     if (numeral := match[0].upper()) not in _ROMAN:
         return None
-    if follows(match, _NUMBERED) or numeral not in ("IV", "VI", "XI", "XX"):
+    if follows(match, NUMBERED) or numeral not in ("IV", "VI", "XI", "XX"):
         return str(_ROMAN.index(numeral) + 1)
     return spelled(numeral)
 
@@ -52,14 +52,14 @@ def _shouted_pronoun(match: re.Match[str]) -> str | None:
 @rule(r"(?<![\w.])(?:(?:[A-Z]\.\ ?){1,5}[A-Z]\.|[A-Z]\.(?=\ [A-Z][a-z]))", re.UNICODE)
 def _initials(match: re.Match[str]) -> str | None:
     """Their stops would each end a sentence."""
-    return None if follows(match, _LETTERED) and len(match[0]) == 2 else spelled(re.sub(r"\W", "", match[0]))
+    return None if follows(match, LETTERED) and len(match[0]) == 2 else spelled(re.sub(r"\W", "", match[0]))
 
 
 @rule(r"A(?![\w'])", re.UNICODE)
 def _letter_a(match: re.Match[str]) -> str | None:
     among_small_letters = re.search(r"\b[a-z]+,? $", before(match)) and re.match(r" [a-z]", after(match))
     not_an_article = re.match(r" (?:(?:and|or|to|is|for|only)\b|[&B-HJ-Z](?![\w-]))", after(match), re.IGNORECASE)
-    return spelled("A") if follows(match, _LETTERED) or among_small_letters or not_an_article else None
+    return spelled("A") if follows(match, LETTERED) or among_small_letters or not_an_article else None
 
 
 @rule(r"(?P<title>Mr|Mrs|Ms|Dr|Prof)\.(?=\ )")
