@@ -55,6 +55,7 @@ class Row:
     tabular: bool = False  # the row stands by itself, and does not run on into the next as prose does
     followed: bool = False  # by another row of its block, or perhaps by the rest of its sentence
     typeset: bool = False  # a file spells it out, so the next row will not be long in coming
+    unfinished: bool = False  # it ends a passage whose sentence is too long to wait for
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -80,7 +81,6 @@ class Passage:
     """What is spoken as one sentence. Its first and last rows may be only parts of the page's."""
 
     rows: tuple[Row, ...]
-    unfinished: bool = False  # the sentence is too long to wait for, and goes on in the next passage
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -166,6 +166,11 @@ class Page:
     cut: frozenset[Edge] = frozenset()
     mirrored: bool = False
     number: int = 1
+
+    @property
+    def comments(self) -> tuple[Passage, ...]:
+        """They are among its rows too. Any of them may overrule what is printed."""
+        return tuple(Passage((row,)) for row in self.rows if any(word.mark is Mark.COMMENT for word in row.words))
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ HIDDEN = {
     "off the page": text("Pay nothing", y=320) + text("Pay nothing", x=-200) + OWED,
     "too small": text("Pay nothing", y=150, size=0.4) + OWED,
     "written over": f"{text('You owe $98.00')} 1 g 30 190 300 30 re f 0 g {OWED}",
-    "one figure written over": f"{text('You owe $95.00')} 1 g 113.4 196 9 18 re f 0 g {text('7', x=113.8)}",
+    "one figure written over": f"{text('You owe $95.00')} 1 g 115.6 196 8.9 18 re f 0 g {text('7', x=115.6)}",
     "white under black": f"1 g {text('You owe $11.00')} 0 g {OWED}",
     "a white word in the line": "BT /F 16 Tf 40 200 Td (You owe $75.00) Tj 1 g ( no longer) Tj ET",
     "a shadow": f"0.7 g {text('You owe $75.00', 40.6, 199.4)} 0 g {OWED}",
@@ -56,6 +56,15 @@ def test_hidden_text_within_a_form_object_is_not_spoken(said):
 def test_pale_text_and_white_on_black_are_spoken(said):
     content = f"0.8 g {OWED} 0 g 30 90 300 30 re f 1 g {text('Final notice', y=100)}"
     assert said(pdf(content)) == ["It says: You owe $75.00.", "It also says: Final notice."]
+
+
+def test_a_watermark_hides_nothing(said):
+    across = "0.85 g BT /F 70 Tf .8 .6 -.6 .8 70 110 Tm (DRAFT) Tj ET"
+    assert said(pdf(text("Pay $30 by Friday at the desk") + across))[0] == "It says: Pay $30 by Friday at the desk."
+
+
+def test_a_number_that_is_cut_in_half_is_not_taken_for_another(heard):
+    assert "00" not in heard(pdf(f"0 206 400 30 re W n {text('Take 88 mg')}"))
 
 
 def test_a_page_with_nothing_to_see_gets_no_advice_about_light(heard):
@@ -84,6 +93,7 @@ def test_a_scan_is_read_from_its_ink_and_not_its_layer(said, shown, layer, typef
         ("It costs $40 now.", "$", "£", "Times-Italic", 14),
         ("Turn the tap now.", "w", "t", "Helvetica", 10),
         ("It was -4 outside.", "-", "+", "Helvetica", 12),
+        ("Take 2 drops.", "2", "•", "Helvetica", 12),
         ("Take 1 tablet.", "1", "4", "Helvetica", 8),
     ],
 )
@@ -111,6 +121,11 @@ def test_a_forms_values_and_ticks_are_read_in_their_places(said, pages):
     assert whole.replace(":,", ":") == "It says: Blood type: O positive. Ticked: Asthma. Not ticked: Diabetes."
 
 
+def test_a_value_on_a_printed_line_is_read_once(said):
+    value = field("/FT/Tx/T(a)/V(Ann Lee)/DA(/F 14 Tf 0 g)", "92 198 210 216")
+    assert said(pdf(text("Name: ______________"), annotations=[value])) == ["It says: Name: Ann Lee."]
+
+
 def note(kind, words, rect, more=""):
     return f"<</Type/Annot/Subtype/{kind}/Contents({words})/Rect[{rect}]{more}>>"
 
@@ -128,7 +143,7 @@ def test_comments_are_called_comments_and_questions_have_them_too(said, reader, 
     first, *rest = (each.removeprefix("It also says: ") for each in said(content))
     assert (first, sorted(rest)) == ("It says: Come at ten.", sorted(f"Comment: {each}" for each in comments))
     (page,) = reader.whole_pages(file(content))
-    assert "Comment: Room 4" in [printed.words(each) for each in passages(page.rows)]
+    assert "Comment: Room 4" in [printed.words(each) for each in page.comments]
 
 
 def test_a_cross_is_spoken_and_stays_with_its_own_words(said):
@@ -185,11 +200,25 @@ def test_a_sentence_is_whole_over_lines_and_columns(said, content):
     assert said(pdf(text("Notice", 20, 285, 11) + content))[-2:] == [f"It also says: {SENTENCES[0]}", SENTENCES[1]]
 
 
+def test_a_long_first_sentence_starts_early_and_gets_no_stop(said):
+    first, rest = said(pdf(column(LEFT + RIGHT, 20)))[:2]
+    assert first.endswith(",") and f"{first[:-1]} {rest}".replace(",", "") == f"It says: {SENTENCES[0]}".replace(
+        ",", ""
+    )
+
+
 def test_an_item_of_a_list_is_one_sentence(said):
     items = (
         text("1.", 20, 250, 11) + column(LEFT[:2], 45) + text("2.", 20, 224, 11) + column(["Bring a towel"], 45, 224)
     )
     assert said(pdf(items)) == [f"It says: 1. {LEFT[0]} {LEFT[1]}.", "2. Bring a towel."]
+
+
+def test_a_terms_wrapped_meaning_is_one_sentence(said):
+    content = (
+        text("Pool", 20, 250, 11) + column(LEFT, 90) + text("Gym", 20, 211, 11) + column(["Open all year"], 90, 211)
+    )
+    assert said(pdf(content)) == [f"It says: Pool, {' '.join(LEFT)}.", "Gym, Open all year."]
 
 
 @given(st.lists(st.lists(st.sampled_from(["we", "walked", "homewards", "Slowly", "stop."]), min_size=1), min_size=1))

@@ -33,6 +33,9 @@ _PICTURES: dict[str, Callable[[random.Random], bytes]] = {
     "A page, from the wearable": lambda chance: encoded(documents.page(chance, FRAME[::-1], 22, 32)[0], "JPEG"),
     "A sign, at 12 megapixels": lambda chance: encoded(_sign(chance).image.resize(_LARGE[::-1]), "JPEG"),
     "A page, at 12 megapixels": lambda chance: encoded(documents.page(chance, _LARGE, 48, 72)[0], "JPEG"),
+    "A PDF's full page of text": lambda chance: documents.typeset_pdf(
+        [[f"{documents.sentence(chance)[:-1]}, and {number} more will follow" for number in range(46)]]
+    ),
 }
 
 
@@ -47,7 +50,7 @@ def first_words(pipeline: Pipeline, count: int, folder: Path) -> Findings:
 
     wait_ms(_sign(random.Random("to load the models")).photo())
     waits = {name: [wait_ms(draw(random.Random(seed))) for seed in range(count)] for name, draw in _PICTURES.items()}
-    sign, page, large_sign, large_page = waits.values()
+    sign, page, large_sign, large_page, _ = waits.values()
     return Findings(
         Figures(
             title="First words",
@@ -84,7 +87,9 @@ def over_pages(reader: Reader, few: int, folder: Path) -> Findings:
                 Estimate(value=many_mb / few_mb),
             ),
         ]
-    note = "Reading alone, with no speech. Memory is the whole process's, taken after each row that is read."
+    note = (
+        "Reading alone, with no speech. Memory is the whole process's and PDFium's, taken after each row that is read."
+    )
     return Findings(Figures(title="Long files", note=note, rows=rows), targets, {})
 
 
@@ -102,5 +107,6 @@ def _files() -> Iterator[tuple[str, Callable[[int], bytes]]]:
 
 def _cost(reader: Reader, path: Path) -> tuple[float, float]:
     process, start = psutil.Process(), time.perf_counter()
-    most_bytes = max(process.memory_info().rss for _ in reader.pages(path))
+    drawers = [child for child in process.children() if "firstsight.vision.pdf_worker" in child.cmdline()]
+    most_bytes = max(sum(each.memory_info().rss for each in (process, *drawers)) for _ in reader.pages(path))
     return time.perf_counter() - start, most_bytes / 1e6

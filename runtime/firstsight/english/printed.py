@@ -93,8 +93,8 @@ def words(passage: Passage) -> str:
     if before and not before.text:
         return text.removesuffix(":").removesuffix(",")
     if before and before.mark is Mark.FOOTNOTE and text.endswith(")"):
-        return text + ("," if passage.unfinished else ".")
-    return text + "," * (passage.unfinished and text[-1:].isalnum())
+        return text + ("," if passage.rows[-1].unfinished else ".")
+    return text + "," * (passage.rows[-1].unfinished and text[-1:].isalnum())
 
 
 def _as_a_power(raised: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ and any other word only while it has a glyph that has not been read before.
 """
 
 import difflib
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 from firstsight.english import misreadings
-from firstsight.reading.lines import Line, strip_of
+from firstsight.reading.lines import Line, Strip, strip_of
 from firstsight.reading.ocr import STRIP_PX, Ocr
 from firstsight.reading.spelling import SMUDGE, Guess
 from firstsight.vision.typeset import Letter
@@ -21,8 +22,8 @@ from firstsight.vision.typeset import Letter
 Glyph = tuple[str, tuple[str, int, int]]
 
 _LEGIBLE_PX = 10  # the recogniser is no witness to a lower line
-_SURE, _SURE_OF_A_DIGIT = 0.9, 0.6
-_SQUEEZE = 0.7  # of the first reading, whose time goes by its width
+_SURE_OF_A_DIGIT, _SURE, _BEYOND_DOUBT = 0.6, 0.9, 0.97
+_SQUEEZED, _STRETCHED = 0.7, 1.15  # the time of a reading goes by its width
 _ANY = "?"  # a sign that the recogniser may take for anything
 _ALIKE = str.maketrans("ilo,", "110.")
 # Stops and dashes are heard only in a number.
@@ -31,27 +32,39 @@ _UNHEARD = re.compile(r"[^a-z0-9$£€%?.,-]|[.,-](?![0-9])|(?<=[a-z.])[.,-]")
 
 def bears_out(ocr: Ocr, image: np.ndarray, line: Line, words: Sequence[Sequence[Letter]], proven: set[Glyph]) -> bool:
     """False only if two readings differ from the words in the same way. The glyphs that agree are added to `proven`."""
-    wanted = [
-        index
-        for index, word in enumerate(words)
-        if any((each.text, each.glyph) not in proven for each in word)
-        or misreadings.critical("".join(each.text for each in word))
-    ]
+    wanted = _wanted(words, proven)
     if not wanted or line.height < _LEGIBLE_PX:
         return True
-    words = words[max(0, wanted[0] - 1) : wanted[-1] + 2]
     left = float(line.spine[0, 0])
-    part = line.part(words[0][0].left - left, words[-1][-1].right - left)
-    disputes, agreed = _disputes(
-        words, ocr.read_strip(strip_of(image, part, STRIP_PX, room=0.12, stretch=_SQUEEZE)), proven
-    )
+    firsts, lasts = (sorted(index for index in wanted if index + step not in wanted) for step in (-1, 1))
+    parts = [line.part(words[a][0].left - left, words[b][-1].right - left) for a, b in zip(firsts, lasts, strict=True)]
+
+    def reading(stretch: float) -> tuple[set[int], set[Glyph]]:
+        strips = [strip_of(image, part, STRIP_PX, room=0.15, stretch=stretch).pixels for part in parts]
+        seen = ocr.read_strip(Strip(np.hstack(strips), 0, 1))
+        return _disputes([words[index] for index in sorted(wanted)], seen, proven)
+
+    disputes, agreed = reading(_SQUEEZED)
     if disputes:
-        again = strip_of(image, part, STRIP_PX, room=0.12, stretch=1.15)
-        second, also_agreed = _disputes(words, ocr.read_strip(again), proven)
-        disputes, agreed = disputes & second, agreed | also_agreed
+        again, also_agreed = reading(_STRETCHED)
+        disputes, agreed = disputes & again, agreed | also_agreed
     if not disputes:
         proven |= agreed
     return not disputes
+
+
+def _wanted(words: Sequence[Sequence[Letter]], proven: set[Glyph]) -> set[int]:
+    """A critical word brings its neighbours, in case a sign or a digit between them is named as a space."""
+    wanted: set[int] = set()
+    covered: set[Glyph] = set()
+    for index, word in enumerate(words):
+        new = {(each.text, each.glyph) for each in word} - proven - covered
+        if misreadings.critical("".join(each.text for each in word)):
+            wanted |= {max(index - 1, 0), index, min(index + 1, len(words) - 1)}
+        elif new:
+            wanted.add(index)
+        covered |= new
+    return wanted
 
 
 def sure_words(ocr: Ocr, image: np.ndarray, line: Line) -> list[Guess]:
@@ -77,15 +90,18 @@ def _disputes(
         witnesses = [
             seen[index] for index in sources[their_start:their_end] or sources[max(0, their_start - 1) : their_end + 1]
         ]
-        numeric = any(each.text.isdigit() for each in involved) or bool(
-            re.search(r"[2-9.-]", theirs[their_start:their_end])
-        )
-        signs = (
-            _ANY in ours[max(0, start - 1) : end + 1] and len(ours[start:end].replace(_ANY, "")) < 2 and end - start < 4
-        )
-        old = involved and all((each.text, each.glyph) in proven for each in involved)
-        sure = witnesses and max(each.confidence for each in witnesses) >= (_SURE_OF_A_DIGIT if numeric else _SURE)
-        if sure and not signs and (numeric or not old):
+        confidence = max((each.confidence for each in witnesses), default=0)
+        named, drawn = ours[start:end], theirs[their_start:their_end]
+        if _ANY in ours[max(0, start - 1) : end + 1] and len(named) < 4 and len(named.replace(_ANY, "")) < 2:
+            figure = drawn.isdigit() and all(each.text[:1].isdigit() or each.text[-1:].isdigit() for each in witnesses)
+            needed = (
+                _BEYOND_DOUBT if named and figure and not any(each.text.isnumeric() for each in involved) else math.inf
+            )
+        elif any(each.text.isdigit() for each in involved) or re.search(r"[2-9.-]", drawn):
+            needed = _SURE_OF_A_DIGIT
+        else:
+            needed = math.inf if involved and all((each.text, each.glyph) in proven for each in involved) else _SURE
+        if confidence >= needed:
             disputes.update(range(start, max(end, start + 1)))
     unread -= {index for index, letter in zip(owners, ours, strict=True) if letter == _ANY}
     return disputes, {(each.text, each.glyph) for index, each in enumerate(letters) if index not in unread}
@@ -99,7 +115,7 @@ def _as_seen(letter: Letter, size: float) -> str:
 def _sounded(texts: Sequence[str]) -> tuple[str, list[int]]:
     """Only what a listener would hear, with the characters that print alike made one; and which text each is from."""
     plain = [(letter, index) for index, text in enumerate(texts) for each in text for letter in _plain(each)]
-    whole = "".join(letter for letter, _ in plain)
+    whole = "".join(letter for letter, _ in plain).replace("-o", "-0").replace("-l", "-1")
     unheard = {match.start() for match in _UNHEARD.finditer(whole)}
     kept = [each for place, each in enumerate(plain) if place not in unheard]
     return "".join(letter for letter, _ in kept).translate(_ALIKE), [index for _, index in kept]

@@ -26,11 +26,13 @@ def passages(findings: Iterable[Found]) -> Iterator[Part]:
         for part, ends in [(found, True)] if found.tabular else _sentences(found):
             waiting.append(part)
             letters = sum(len(row.text) for row in waiting)
-            enough = _LETTERS if not first else _FIRST_TYPESET_LETTERS if found.typeset else _FIRST_LETTERS
+            # A file's next row costs only its speech, so it is waited for if it would still make a short passage.
+            short = max(_FIRST_LETTERS, _FIRST_TYPESET_LETTERS - len(found.text)) if found.typeset else _FIRST_LETTERS
+            enough = short if first else _LETTERS
             long = part.words[-1] is found.words[-1] and letters >= enough
             over = part.words[-1] is found.words[-1] and found.typeset and not found.followed
             if ends or over or letters >= _MOST_LETTERS or (long and printed.may_pause_after(part.words[-1].text)):
-                yield Passage(tuple(waiting), unfinished=not ends and found.followed)
+                yield Passage((*waiting[:-1], replace(part, unfinished=not ends and found.followed)))
                 waiting, first = [], False
     if waiting:
         yield Passage(tuple(waiting))

@@ -12,6 +12,7 @@ from firstsight.reading.lines import Line, strip_of
 
 _MOST_WRAPPED = 5  # lines of one cell
 _WIDER = 1.25  # than the closest lines' pitch: such a space parts rows as a rule does
+_SENTENCE_HEIGHTS = 10
 _RULE_INK = 0.2  # of the print's contrast
 
 Rows = Sequence[Sequence[Line]]
@@ -50,8 +51,25 @@ def unwrapped(rows: Rows, image: np.ndarray, axes: np.ndarray, text_of: Callable
         if parted and len(group) > 1 and len(cells) > 1 and _runs_on(cells, text_of):
             table.append([line for cell in cells for line in cell])
         else:
-            table += map(list, group)
+            begun = len(table)
+            for row in group:
+                if len(table) > begun and _goes_on(table[-1], row, axes, text_of):
+                    table[-1] += row
+                else:
+                    table.append(list(row))
     return table
+
+
+def _goes_on(above: Sequence[Line], row: Sequence[Line], axes: np.ndarray, text_of: Callable[[Line], str]) -> bool:
+    """A line with nothing beside it, which takes up a sentence from the last cell above."""
+    last = above[-1]
+    if (
+        len(row) > 1
+        or last.heights < _SENTENCE_HEIGHTS
+        or abs(_reach(last, axes)[0] - _reach(row[0], axes)[0]) > last.height
+    ):
+        return False
+    return printed.breaks_off(text_of(last)) and printed.takes_up(text_of(last), text_of(row[0]), wrapped=False)
 
 
 def blanks_in(row: Sequence[Line], rows: Rows, axes: np.ndarray) -> list[float]:

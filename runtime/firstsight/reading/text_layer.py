@@ -1,7 +1,6 @@
 """A PDF's own text, as lines. Only letters that can be seen are taken. The rest of the ink goes to the recogniser."""
 
 import unicodedata
-from bisect import bisect_left, insort
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,19 +8,19 @@ from operator import attrgetter
 
 import numpy as np
 
-from firstsight.english import misreadings, printed
+from firstsight.english import misreadings
 from firstsight.page import Cell, Mark, Row, Word
 from firstsight.reading import gutters, ink_check, raised
+from firstsight.reading.boxes import BOX_MARKS
 from firstsight.reading.ink_check import Glyph
 from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr
+from firstsight.reading.runs import Run, runs_of
 from firstsight.reading.spelling import Guess
 from firstsight.scene import Box
 from firstsight.vision.typeset import EMPTY_BOX, TICKED_BOX, UNMAPPED, Letter, Shown, Typeset
 
-_CELL_GAP, _SPACE, _INDENT = 0.9, 0.15, 2.5  # in the letters' heights
 _LINE_HEIGHT = 1.15  # the detector's, over a font's own
-_SMALLEST_PX = 3
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 # A tick with no box goes through the row's reader as a character that it will not take for a ticked box.
 _TICK, _CROSS = "\U0001f5f8", "✘"
@@ -29,8 +28,6 @@ _SIGNS = dict.fromkeys("✓✔✅", _TICK) | dict.fromkeys("✗✘✕✖❌", _C
 _BOXES = TICKED_BOX + EMPTY_BOX + "☒□❏❑"
 _MARKS = {_TICK: Mark.TICK, _CROSS: Mark.CROSS}
 _UNLETTERED = {" ", *_SIGNS, *_BOXES}
-
-Run = list[Letter]  # letters that carry on from each other, with no space at either end
 
 
 class TextLayer:
@@ -40,11 +37,15 @@ class TextLayer:
         """`proven` are the glyphs of this file that the ink has borne out so far."""
         self._ocr, self._image, self._proven = ocr, image, proven
         self._comments = list(typeset.comments)
-        runs = [run for run in _joined(_runs(typeset.letters)) if run[0].height > _SMALLEST_PX]
-        plain, doubtful = _sorted_out(runs)
+        plain, doubtful = runs_of(typeset.letters)
         self._words = {_line(run): _words(run) for run in plain}
         self._part_columns()
         self.doubtful = list(map(_line, doubtful))  # where the file has words, and only the ink can say which
+        self._cut = [
+            (line, {"".join(each.text for each in word) for word in _words(run)})
+            for line, run in zip(self.doubtful, doubtful, strict=True)
+            if any(each.shown is Shown.PART for each in run)
+        ]
         self._notes = raised.footnotes(list(self._words.values()))
         self.known = {line: self._guesses(line, index in self._notes) for index, line in enumerate(self._words)}
         self._unchecked = set(self._words)
@@ -77,6 +78,8 @@ class TextLayer:
         cells = tuple(
             replace(cell, words=tuple(self._marked(word, cell.box) for word in cell.words)) for cell in row.cells
         )
+        if any(word.mark in BOX_MARKS for word in row.words):  # a row of choices has no columns to skip
+            cells = tuple(cell for cell in cells if cell.words[0].mark is not Mark.BLANK)
         signed = any(word.mark in _MARKS.values() for cell in cells for word in cell.words)
         return replace(
             row, cells=cells, tabular=row.tabular or signed, typeset=all(line in self.known for line in lines)
@@ -103,7 +106,10 @@ class TextLayer:
     def _marked(self, word: Word, box: Box) -> Word:
         if word.text in _MARKS:
             return Word("", mark=_MARKS[word.text])
-        if word.text == UNMAPPED:
+        # Half of an 8 reads as a 0. So where letters are cut, a number needs both witnesses.
+        cut = [named for line, named in self._cut if line.box.shared_area(box) > 0.4 * box.h * min(box.w, line.box.w)]
+        alone = cut and misreadings.critical(word.text) and not any(word.text in named for named in cut)
+        if alone or word.text == UNMAPPED:
             return replace(word, sure=False)
         if word.sure and raised.is_a_note_number(word.text):
             return replace(word, mark=Mark.FOOTNOTE)
@@ -113,92 +119,13 @@ class TextLayer:
 
     def _guesses(self, line: Line, is_a_note: bool) -> list[Guess]:
         words, left = self._words[line], float(line.spine[0, 0])
-        return [
-            Guess(_SIGNS.get(text, text).translate(_LIGATURES), 1.0, letters[0].left - left, letters[-1].right - left)
-            for text, letters in raised.spelt(words, self._notes.values(), is_a_note)
-        ]
-
-
-def _runs(letters: Sequence[Letter]) -> list[Run]:
-    runs: list[Run] = []
-    last = space = None
-    for letter in letters:
-        if letter.text == " ":
-            space = letter
-        elif letter.shown is Shown.HIDDEN:
-            last = None
-        else:
-            plain = last and last.baseline == letter.baseline and last.left <= letter.left < last.right + 1
-            if last and (plain or _follows(last, letter, _CELL_GAP)):
-                raised_or_back = (
-                    last.baseline != letter.baseline and letter.left < last.right + 1
-                )  # PDFium sees a space
-                runs[-1] += [space, letter] if space and not raised_or_back else [letter]
-            else:
-                runs.append([letter])
-            last, space = letter, None
-    return runs
-
-
-def _follows(last: Letter, letter: Letter, widest_gap: float) -> bool:
-    size = max(letter.height, last.height)
-    level = min(last.bottom, letter.bottom) - max(last.top, letter.top) > 0.3 * size
-    return level and last.left - 0.1 * size <= letter.left < last.right + widest_gap * size
-
-
-def _joined(runs: list[Run]) -> list[Run]:
-    """A file may draw a line's parts in any order, as when one figure is written over. A list's bullet is no column."""
-    joined: list[Run] = []
-    ends: list[tuple[float, int]] = []  # the baseline of each one's first letter, and its index
-    for run in sorted(runs, key=lambda run: run[0].left):
-        first = run[0]
-        low, high = (bisect_left(ends, (first.baseline + side * first.height, 0)) for side in (-1, 1))
-        for before in (joined[index] for _, index in ends[low:high]):
-            gap = (first.left - before[-1].right) / first.height
-            item = len(before) < 5 and printed.opens_an_item("".join(each.text for each in before))
-            if gap > -_SPACE and _follows(before[-1], first, _INDENT if item else 3 * _SPACE):
-                before += [first._replace(text=" ")] * (gap > _SPACE) + run
-                break
-        else:
-            insort(ends, (first.baseline, len(joined)))
-            joined.append(run)
-    return joined
-
-
-def _sorted_out(runs: list[Run]) -> tuple[list[Run], list[Run]]:
-    """Those to take at their word, and those that are left to the ink, with any that share a place with them.
-
-    Words that are drawn twice, for a shadow or a bold face, are taken once.
-    """
-    runs = sorted(runs, key=lambda run: run[0].baseline)
-    unsure = [any(each.shown is Shown.DOUBTFUL or each.text == UNMAPPED for each in run) for run in runs]
-    doubtful, twice = {index for index, each in enumerate(unsure) if each}, set()
-    for index, run in enumerate(runs):
-        for later in range(index + 1, len(runs)):
-            other = runs[later]
-            if other[0].baseline - run[0].baseline > 0.5 * min(run[0].height, other[0].height):
-                break
-            if min(run[-1].right, other[-1].right) - max(run[0].left, other[0].left) < 0.2 * run[0].height:
-                continue
-            texts = ["".join(letter.text for letter in each).strip() for each in (run, other)]
-            if texts[0] == texts[1]:
-                twice.add(index if unsure[index] else later)
-            elif unsure[index] or unsure[later] or _collide(run, other):
-                doubtful |= {index, later}
-    kept = [index for index in range(len(runs)) if index not in twice]
-    return [runs[index] for index in kept if index not in doubtful], [
-        runs[index] for index in kept if index in doubtful
-    ]
-
-
-def _collide(one: Run, other: Run) -> bool:
-    """A value may stand on a row of dots or dashes, and a tick in a printed box."""
-    ours, theirs = (
-        np.array([(each.left, each.right) for each in run if each.text.isalnum()]).reshape(-1, 2)
-        for run in (one, other)
-    )
-    shared = np.minimum.outer(ours[:, 1], theirs[:, 1]) - np.maximum.outer(ours[:, 0], theirs[:, 0])
-    return bool((shared > 0.2 * one[0].height).any())
+        spelt = list(raised.spelt(words, self._notes.values(), is_a_note))
+        guesses: list[Guess] = []
+        for index, (text, letters) in enumerate(spelt):
+            times = text in "✕✖" and 0 < index < len(spelt) - 1 and spelt[index + 1][0][0].isdigit()
+            text = "\u00d7" if times else _SIGNS.get(text, text).translate(_LIGATURES)
+            guesses.append(Guess(text, 1.0, letters[0].left - left, letters[-1].right - left))
+        return guesses
 
 
 def _line(run: Run) -> Line:

@@ -68,7 +68,7 @@ class _Span:
 def letters_of(
     text: pypdfium2.PdfTextPage, placing: Placing, pixels: np.ndarray, draw: Callable[[], np.ndarray]
 ) -> list[Letter]:
-    """`pixels` are what `draw` gave. The page is left without its letters."""
+    """`pixels` are what `draw` gave. They lose what is written aslant over level letters, and the page its letters."""
     page, turn = text.raw, placing.turn.tolist()
     spans: dict[int, _Span] = {}
     texts: list[str] = []
@@ -94,6 +94,13 @@ def letters_of(
     if not level:
         return []
     boxes, inks = placing.boxes(fonts_boxes), placing.boxes(ink_boxes)
+    if len(level) < len(spans):  # the eye reads through a watermark, and the recogniser cannot
+        for span in (span for span in spans.values() if not span.level):
+            raw.FPDFPageObj_SetIsActive(span.handle, False)
+        marked, pixels = pixels, draw()
+        for own in (boxes[span.members].clip(0).astype(int) for span in level):
+            place = np.s_[own[:, 1].min() : own[:, 3].max() + 1, own[:, 0].min() : own[:, 2].max() + 1]
+            marked[place] = pixels[place]
     baselines = np.zeros(len(texts))
     for span, origin in zip(level, placing.points(np.array([span.origin for span in level])), strict=True):
         baselines[span.members] = origin[1]
@@ -130,6 +137,7 @@ def _shown(spans: Sequence[_Span], inks: np.ndarray, pixels: np.ndarray, draw: C
     painted = [
         span for span in spans if raw.FPDFTextObj_GetTextRenderMode(span.handle) != raw.FPDF_TEXTRENDERMODE_INVISIBLE
     ]
+    traced[[index for span in painted for index in span.members]] = True  # any that find no layer stay so
     for layer in _layers(painted, boxes, pixels.shape[:2]):
         for span in layer:
             raw.FPDFPageObj_SetIsActive(span.handle, False)
@@ -141,8 +149,8 @@ def _shown(spans: Sequence[_Span], inks: np.ndarray, pixels: np.ndarray, draw: C
     for index in (index for span in spans for index in span.members if not whole[index]):
         left, top, right, bottom = boxes[index].tolist()
         under = pixels[top:bottom, left:right].reshape(-1, 3)[:, 1]
-        bare = not traced[index] and (not len(under) or under.max() - under.min() <= _FAINTEST)
-        shown[index] = Shown.HIDDEN if bare else Shown.DOUBTFUL
+        bare = not len(under) or under.max() - under.min() <= _FAINTEST
+        shown[index] = Shown.PART if traced[index] else Shown.HIDDEN if bare else Shown.OTHER
     return shown
 
 

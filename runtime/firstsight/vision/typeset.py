@@ -10,7 +10,8 @@ TICKED_BOX, EMPTY_BOX = "☑", "☐"
 class Shown(Enum):
     DRAWN = "drawn"  # its own ink is on the page, whole
     HIDDEN = "hidden"  # nothing is to be seen in its place
-    DOUBTFUL = "doubtful"  # only a part of it, or other ink, as under a scan's layer of recognised text
+    PART = "part"  # only some of its ink
+    OTHER = "other"  # ink that is not its own, as under a scan's layer of recognised text
 
 
 class Letter(NamedTuple):
