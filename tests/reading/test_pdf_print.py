@@ -211,7 +211,10 @@ def test_an_item_of_a_list_is_one_sentence(said):
     items = (
         text("1.", 20, 250, 11) + column(LEFT[:2], 45) + text("2.", 20, 224, 11) + column(["Bring a towel"], 45, 224)
     )
-    assert said(pdf(items)) == [f"It says: 1. {LEFT[0]} {LEFT[1]}.", "2. Bring a towel."]
+    assert said(pdf(text("Notice", 20, 285, 11) + items))[1:] == [
+        f"It also says: 1. {LEFT[0]} {LEFT[1]}.",
+        "2. Bring a towel.",
+    ]
 
 
 def test_a_terms_wrapped_meaning_is_one_sentence(said):
