@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.modes.stage import Stage, thing
 from tests.questions.pages import page_of
 
-THINGS = ["cup", "plate", "fork", "dog", "chair", "umbrella", "wine glass", "clock"]
+THINGS = ["cup", "plate", "fork", "dog", "chair", "umbrella", "wine glass", "orange"]
 
 
 @given(

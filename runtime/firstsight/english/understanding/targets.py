@@ -129,7 +129,8 @@ def _parts(phrase: str, names: Names) -> list[str]:
         bare = _DETERMINERS.sub("", first)
         if names.named(_DETERMINERS.sub("", phrase)):
             break
-        plain = bool(_ADJECTIVES.sub("", f"{bare} ")) and not _AFTER.search(bare)
+        named = names.named(bare) and not _ADJECTIVES.match(rest)  # an orange, and not an orange and white cat
+        plain = bool(named or _ADJECTIVES.sub("", f"{bare} ")) and not _AFTER.search(bare)
         if not joint[0].strip():  # a spoken list may have no commas: "a cup a plate and a fork"
             apart = plain and any(mention.end == len(first) for mention in names.mentions(first))
         elif re.search(r"\b(?:with|without|no|not|between)\b", first):
