@@ -285,6 +285,7 @@ class Remark(Enum):
     NOTHING_NAMED = auto()
     FINGER = auto()
     MAY_NOT_BE_OWN = auto()
+    TEACH_AGAIN = auto()  # too little of what is sought was kept
     OWN_THINGS_LOST = auto()  # their file cannot be read
     NOTHING_WANTED = auto()
     NO_QUESTION = auto()
@@ -297,6 +298,7 @@ class Remark(Enum):
     UNREADABLE_TEXT = auto()
     NO_TEXT = auto()
     MORE = auto()  # the reading was cut short
+    PAGES_UNSEARCHED = auto()
     OFFER_REST = auto()  # after a short answer from print
     SIGNAL = auto()  # in place of a pedestrian signal's words
     VOICE_MISSING = auto()

@@ -166,6 +166,7 @@ class Page:
     cut: frozenset[Edge] = frozenset()
     mirrored: bool = False
     number: int = 1
+    count: int = 1  # of its file's pages
 
     @property
     def comments(self) -> tuple[Passage, ...]:

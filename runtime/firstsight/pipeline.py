@@ -45,7 +45,9 @@ def steps(context: Context) -> Iterator[Step]:
         return
     query = policy.admit(context.taught.marked(asked))
     if isinstance(query, Query):
-        yield from map(Notice, context.taught.troubles(query, again=not context.request.stream))
+        troubles, told = list(context.taught.troubles(query)), context.memory.of(set)  # in a stream, once
+        yield from (Notice(each) for each in troubles if each not in told)
+        told.update(troubles)
     if isinstance(query, Refusal):  # at once, since a better picture would not change it
         yield from (query, StreamOver())
     elif query.intent in modes.OF_PRINT:

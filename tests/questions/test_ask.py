@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -6,7 +7,7 @@ from PIL import Image
 from firstsight.barcode import Barcode, Symbol
 from firstsight.english.notices import CAUTIONS, REFUSALS, REMARKS
 from firstsight.meaning import Fact, Intent, Query, Remark, Subject, Target
-from firstsight.page import Edge, Label, Page, Unread
+from firstsight.page import Edge, Label, Mark, Page, Unread
 from tests.modes.stage import SIZE, Stage, encoded, page, passage, picture, thing
 from tests.questions.pages import page_of
 from tests.teaching.things import teach
@@ -172,3 +173,17 @@ def test_a_real_receipt_is_answered_from_its_words(understanding):
     receipt = encoded(page(*((text, 200, y, 44) for text, y in rows)))
     stage = Stage(understanding=understanding, reader=Reader())
     assert stage.said("ask", "How much did I pay?", receipt) == ["It says: TOTAL 5.35.", OFFER]
+
+
+def test_a_comment_on_the_page_follows_any_answer_from_it():
+    page = page_of("Your visit is on 4 March 2027.\n\nMoved to Wednesday")
+    visit, note = page.rows
+    words = tuple(replace(word, mark=Mark.COMMENT) for word in note.words)
+    page = replace(page, rows=(visit, replace(note, cells=(replace(note.cells[0], words=words),))))
+    assert "Comment: Moved to Wednesday" in " ".join(looked_up([page], Fact.DATE)[1])
+
+
+@pytest.mark.parametrize("last", ["Total | 9.00", "Thank you"])
+def test_a_page_that_was_not_searched_is_said(last):
+    said = looked_up([Page(unread=frozenset({Unread.COSTLY_PAGE})), replace(page_of(last), number=2)], Fact.TOTAL)[1]
+    assert "I couldn't search every page." in said

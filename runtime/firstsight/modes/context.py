@@ -102,7 +102,7 @@ class Context:
 
     def decode(self, short_side_px: int = _SEEING_SIDE_PX) -> Frame:
         with self.timed("frame"):
-            return decode(self.request.image, self.request.camera, short_side_px)
+            return decode(self.request.image, self.request.camera, short_side_px, self.cancel)
 
     def check(self, frame: Frame) -> None:
         with self.timed("frame"):

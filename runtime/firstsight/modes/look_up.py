@@ -19,7 +19,7 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
     request = context.request
     yield Handover(to_model=False)
     first: tuple[Page, facts.Answer] | None = None
-    pages = 0
+    pages, skipped = 0, False
     for page in context.tools.reader.whole_pages(request.image, request.camera, context.cancel):
         answer, pages = facts.look_up(page, query.fact, query.targets), pages + 1
         if answer.exact:
@@ -27,6 +27,7 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
             named = (PrintNote(code, context.taught.name_of(code)) for code in page.barcodes)
             yield from (note for note in named if note.own_name and query.fact is Fact.TITLE)
             yield from _quotes(answer.passages, Opening.FIRST)
+            yield from _comments(page, answer.passages)
             if answer.rivals:
                 yield Notice(Remark.CANNOT_TELL_WHICH)
             if answer.missing:
@@ -35,34 +36,38 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
                 yield from _gaps(page)
             elif query.fact is Fact.TITLE and page.cut:  # half a title would pass for the whole
                 yield PrintNote(Cut(page.cut))
+            yield from [Notice(Remark.PAGES_UNSEARCHED)] * skipped
             yield from _offer(page, answer.passages, more=pages > 1 or len(page.barcodes) > len(answer.barcodes))
             return
         if first is None or (page.rows and not first[0].rows):
             first = page, answer
+        skipped |= not page.unread.isdisjoint((Unread.PAGE, Unread.COSTLY_PAGE)) or pages == _MOST_PAGES < page.count
         if pages == _MOST_PAGES:
             break
     assert first
     page, answer = first
     if not page.rows:
         yield from _without_print(context, page)
+        yield from [Notice(Remark.PAGES_UNSEARCHED)] * skipped
         return
     yield NotPrinted(query.fact, answer.missing)
     nearest = answer.passages or facts.look_up(page, Fact.TITLE).passages
     yield from _quotes(nearest, Opening.FIRST if answer.passages else Opening.LARGEST)
+    yield from _comments(page, nearest) if answer.passages else ()
     yield from _gaps(page)
+    yield from [Notice(Remark.PAGES_UNSEARCHED)] * skipped
     yield from _offer(page, nearest, more=pages > 1 or bool(page.barcodes))
 
 
 def way_up(context: Context, query: Query) -> Iterator[Step]:
     """From the print alone, since the language model says no whichever way up a thing is."""
     from firstsight.reading.reader import READING_SIDE_PX
-    from firstsight.reading.way_up import top_of
 
     yield Handover(to_model=False)
     frame = context.decode(READING_SIDE_PX)
     with context.timed("ocr"):
-        top = top_of(context.tools.reader, frame)
-    if not top:
+        top = context.tools.reader.top(frame)
+    if not top and frame.typeset is None:
         context.check(context.decode())
     yield WayUp(top) if top else Notice(Remark.CANNOT_TELL_WAY_UP)
 
@@ -72,6 +77,12 @@ def _quotes(passages: Sequence[Passage], opening: Opening) -> Iterator[Quote]:
     for index, passage in enumerate(passages):
         follows = index and passage.rows[0].block == passages[index - 1].rows[-1].block
         yield Quote(passage, Opening.NONE if follows else Opening.ALSO if index else opening)
+
+
+def _comments(page: Page, quoted: Sequence[Passage]) -> Iterator[Quote]:
+    """Any of them may overrule what is printed."""
+    said = " ".join(passage.text for passage in quoted)
+    yield from (Quote(each, Opening.ALSO) for each in page.comments if each.text not in said)
 
 
 def _gaps(page: Page) -> Iterator[PrintNote]:
@@ -93,7 +104,8 @@ def _without_print(context: Context, page: Page) -> Iterator[Step]:
         yield from (Notice(Remark.UNREADABLE_TEXT) if each is Unread.PRINT else PrintNote(each) for each in page.unread)
         return
     frame = context.decode()
-    context.check(frame)  # only now, because a page of fine print can pass for a blank one
+    if frame.typeset is None:  # no camera is to blame for a PDF
+        context.check(frame)  # only now, because a page of fine print can pass for a blank one
     yield Notice(Remark.NO_TEXT)
     scene = context.see(frame).scene
     yield Seen(scene)

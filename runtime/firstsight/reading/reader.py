@@ -8,12 +8,13 @@ import numpy as np
 
 from firstsight.barcode import Barcode
 from firstsight.config import Camera
-from firstsight.page import Cut, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
+from firstsight.page import Cut, Edge, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
 from firstsight.reading.framing import moves_for
 from firstsight.reading.ink_check import Glyph
 from firstsight.reading.label import label_of
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.sheet import Sheet
+from firstsight.reading.way_up import top_of
 from firstsight.scene import Box
 from firstsight.vision.frame import BadImage, CostlyPage, Document, Frame, ImageTooLarge, opened
 
@@ -49,7 +50,7 @@ class Reader:
         with opened(source, camera, READING_SIDE_PX, cancel) as document:
             proven: set[Glyph] = set()
             for index in range(document.pages):
-                yield _page_of(self._findings(document, index, cancel, proven), index + 1)
+                yield _page_of(self._findings(document, index, cancel, proven), index + 1, document.pages)
 
     def label(self, frame: Frame, box: Box | None = None) -> Label:
         """The largest words in the frame, or in this box of its original."""
@@ -67,6 +68,10 @@ class Reader:
         """Ways to aim the camera better, of which any one would help. There are none if the print is ready to read."""
         return moves_for(self._ocr, np.array(frame.image))
 
+    def top(self, frame: Frame) -> Edge | None:
+        """The edge of the picture that the top of the print is towards, if that is sure."""
+        return top_of(self._ocr, np.array(frame.image))
+
     def _findings(self, document: Document, index: int, cancel: Event | None, proven: set[Glyph]) -> Iterable[Found]:
         try:
             return self._read(document.frame(index), cancel, proven)
@@ -79,7 +84,7 @@ class Reader:
         yield from Sheet(self._ocr, frame, cancel or Event(), proven).findings()
 
 
-def _page_of(findings: Iterable[Found], number: int = 1) -> Page:
+def _page_of(findings: Iterable[Found], number: int = 1, count: int = 1) -> Page:
     found = list(findings)
     return Page(
         rows=tuple(each for each in found if isinstance(each, Row)),
@@ -88,4 +93,5 @@ def _page_of(findings: Iterable[Found], number: int = 1) -> Page:
         cut=frozenset(edge for each in found if isinstance(each, Cut) for edge in each.edges),
         mirrored=Mirrored() in found,
         number=number,
+        count=count,
     )

@@ -45,10 +45,13 @@ class Taught:
         self._things: Sequence[OwnThing] = ()
         self._matcher: Matcher | None = None
 
-    def troubles(self, query: Query, again: bool) -> Iterator[Remark]:
-        """Why a thing may go unnamed. With `again`, a search is told even if an earlier request was."""
-        self._current()
-        if self._damaged and (not self._damage_told or (again and query.intent is Intent.FIND)):
+    def troubles(self, query: Query) -> Iterator[Remark]:
+        """Why a thing may go unnamed. A search is told every time, and any other request once."""
+        things, _ = self._current()
+        stale = (each for each in things if each.outdated or each.recogniser != self._sight.embedding_model)
+        if query.intent is Intent.FIND and any(_answers(each, target) for each in stale for target in query.targets):
+            yield Remark.TEACH_AGAIN
+        if self._damaged and (not self._damage_told or query.intent is Intent.FIND):
             self._damage_told = True
             yield Remark.OWN_THINGS_LOST
 
