@@ -10,7 +10,7 @@ import psutil
 from firstsight.english.notices import MODEL_FAILED
 from firstsight.errors import FirstsightError
 from firstsight.wearable import Answer, ServeProcess
-from firstsight_bench.soak.wearer import PATIENCE_S, Wearer, arrives, has, spoke
+from firstsight_bench.soak.wearer import PATIENCE_S, Wearer, arrives, from_the_model, has, spoke
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +30,7 @@ def attempt(checks: dict[str, Callable[[], bool]]) -> dict[str, bool]:
 
 class Drills:
     def __init__(self, serve: ServeProcess, restart: Callable[[], object], wearer: Wearer, other: Wearer) -> None:
+        """The model must have something to say of `wearer`'s own frame."""
         self._serve, self._restart, self._wearer, self._other = psutil.Process(serve.pid), restart, wearer, other
 
     def run(self) -> dict[str, bool]:
@@ -43,13 +44,16 @@ class Drills:
         return attempt(drills)
 
     def _model_killed(self) -> bool:
-        model = self._child("engines.worker")
-        model.suspend()  # so that, however fast it is, it has not finished when it dies
+        self._child("engines.worker").suspend()  # so that, however fast it is, it has not finished when it dies
         answer = self._begin()
         time.sleep(1)
-        model.kill()
-        told = arrives(answer, lambda each: MODEL_FAILED in each.sentences)
-        return told and arrives(self._begin(), lambda each: has(each, "detail")) and self._wearer.hush()
+        # One that dies before the answer has called on it is replaced, and nothing is lost. So its heirs die too.
+        deadline_s = time.monotonic() + PATIENCE_S
+        while MODEL_FAILED not in answer.sentences and not answer.end and time.monotonic() < deadline_s:
+            with contextlib.suppress(FirstsightError, psutil.NoSuchProcess):
+                self._child("engines.worker").kill()
+            time.sleep(0.05)
+        return MODEL_FAILED in answer.sentences and arrives(self._begin(), from_the_model) and self._wearer.hush()
 
     def _model_hangs(self) -> bool:
         model = self._child("engines.worker")

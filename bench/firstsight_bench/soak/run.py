@@ -24,7 +24,7 @@ from firstsight_bench.latency.usage import Usage
 from firstsight_bench.results import Figures, Results, Row, target
 from firstsight_bench.soak import load
 from firstsight_bench.soak.drills import Drills, attempt
-from firstsight_bench.soak.wearer import OUTCOMES, Wearer, has
+from firstsight_bench.soak.wearer import OUTCOMES, Wearer, arrives, from_the_model, has
 
 log = logging.getLogger(__name__)
 
@@ -127,18 +127,24 @@ def _rounds(kinds: list[str], wearers: list[Wearer]) -> Iterator[list[str]]:
 
 
 def _introduce(wearers: list[Wearer]) -> list[Wearer]:
-    """Each learns the answer to its own frame, alone. Returns those whose frame has a headline."""
-    known = []
+    """Each learns the answer to its own frame, alone. Returns those whose frame has a headline.
+
+    The model has something to say of the first one's. Of which frames that is true differs between processors.
+    """
+    known: list[Wearer] = []
+    detailed = None
     for wearer in wearers:
         wearer.wait_for_companion()
         if wearer.glance(wearer.own_frame) and has(wearer.answer, "headline"):
             known.append(wearer)
+            if not detailed and arrives(wearer.answer, from_the_model):
+                detailed = wearer
         wearer.hush()
         for count in (*OUTCOMES, "headlines"):
             del wearer.counts[count]
-    if len(known) < 2:
-        raise FirstsightError("Too few of these photos show an object that Firstsight can name.")
-    return known
+    if len(known) < 2 or not detailed:
+        raise FirstsightError("Too few of these photos show an object that Firstsight can name and tell more of.")
+    return sorted(known, key=lambda each: each is not detailed)
 
 
 def _total(wearers: list[Wearer]) -> Counter[str]:

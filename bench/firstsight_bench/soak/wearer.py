@@ -29,6 +29,10 @@ def has(answer: Answer, kind: str) -> bool:
     return any(text.kind == kind for _, text in answer.texts)
 
 
+def from_the_model(answer: Answer) -> bool:
+    return any(text.kind == "detail" and text.source == "model" for _, text in answer.texts)
+
+
 def arrives(answer: Answer, condition: Callable[[Answer], object]) -> bool:
     with contextlib.suppress(FirstsightError):
         answer.wait_until(lambda each: condition(each) or each.end, PATIENCE_S)
