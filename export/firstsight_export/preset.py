@@ -129,8 +129,8 @@ class Preset(BaseModel):
         return self.model_copy(update=parts)
 
     def with_fusion(self, fusion: Path | None) -> "Preset":
-        """The margins were measured with the preset's own fusion, so any other has its detail hedged."""
-        changes = {"fusion": fusion, "detail_margins": None}
+        """The margins and their correction were measured with the preset's own fusion, so any other is hedged."""
+        changes = {"fusion": fusion, "detail_margins": None, "margin_correction": (1.0, 0.0)}
         return self.model_copy(update={"vlm": self.vlm.model_copy(update=changes)})
 
 

@@ -163,7 +163,12 @@ class LanguageSpec(Frozen):
     qagnet_px: int | None = None  # QAGNet's input side, where it orders and feeds the detail in the ranker's place
     detail_margins: DetailMargins | None = None  # without them, all detail is hedged
     doubts: Doubts = Doubts()
-    margin_correction: tuple[float, float] = (1.0, 0.0)  # a factor and a shift that undo quantization's drift
+    margin_correction: tuple[float, float] = (1.0, 0.0)  # a factor and a shift, measured with the int8 tower
+
+    def corrected(self, margin: float, tower: Precision) -> float:
+        """Without the drift that was measured. The other forms of the tower merge no patches, and drift otherwise."""
+        factor, shift = self.margin_correction if tower == "int8" else (1.0, 0.0)
+        return margin * factor + shift
 
 
 class Likenesses(Frozen):
@@ -196,6 +201,9 @@ class HearingGates(Frozen):
     sure_log_probability: float = -0.4  # for a faint voice, and wherever the answer would be a guess
     strange_word_nats: float = 1.0  # taken from a hypothesis for each word that requests seldom have
     rival_nats: float = 2.0  # a hypothesis this near the best may be what was said
+    # Whisper turns any language into English. Under each chance that it was English, the mean that its words need.
+    # An accent or noise lowers that chance too, but leaves the words sure. Set on `--rows recordings`.
+    doubtful_english: tuple[tuple[float, float], ...] = ((0.1, -0.15), (0.3, -0.5))
 
 
 class HearingSpec(Frozen):
@@ -276,9 +284,11 @@ class Bundle:
         return path
 
     def graph(self, name: GraphName, precision: Precision) -> Path:
+        return self.file(self.manifest.graphs[name][self.form(name, precision)])
+
+    def form(self, name: GraphName, precision: Precision) -> Precision:
         """Graphs that int8 would not make faster exist in float32 only."""
-        forms = self.manifest.graphs[name]
-        return self.file(forms.get(precision, forms["float32"]))
+        return precision if precision in self.manifest.graphs[name] else "float32"
 
     def verify(self) -> None:
         for name in self.manifest.files:

@@ -90,6 +90,7 @@ def test_what_was_measured_with_the_presets_weights_does_not_pass_to_others(tmp_
     assert edge.detector.prior.of("dog", 0.1) > edge.detector.prior.of("cup", 0.1) > edge.detector.prior.of("cup", 0.01)
     assert edge.with_weights(ranker=tmp_path / "own").detector.prior.of("dog", 0.1) == 0
     assert edge.vlm.detail_margins and edge.with_fusion(tmp_path / "own").vlm.detail_margins is None
+    assert edge.vlm.margin_correction != edge.with_fusion(tmp_path / "own").vlm.margin_correction == (1, 0)
 
 
 def test_a_prior_for_a_class_that_the_detector_lacks_is_refused(bundle, tmp_path):

@@ -17,7 +17,9 @@ from PIL import Image
 from firstsight.cli import main
 from firstsight.config import Settings
 from firstsight.engines.model import ModelFailed
+from firstsight.engines.supervisor import Child
 from firstsight.english import commands, notices
+from firstsight.errors import Cancelled
 from firstsight.events import Audio, Done, Request, Utterance
 from firstsight.hearing import microphone, sound
 from firstsight.hearing.ears import Ears
@@ -27,7 +29,26 @@ from firstsight.meaning import Subject
 from firstsight.samples import PHOTO
 from firstsight.talk import Glimpse, Heard, Lesson, Recording, Wish
 from firstsight.teaching import store
+from firstsight.wearer import COMMAND_LINE
 from tests.hub.rig import Rig
+
+# Like Whisper's encoder, it cannot be stopped once it has begun.
+COUNTING = """
+import time
+from firstsight.engines.worker import serve
+
+class Counter:
+    calls = 0
+
+    def count(self):
+        time.sleep(0.1)
+        self.calls += 1
+        return self.calls
+
+    def cancel(self): ...
+
+serve(Counter)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +91,36 @@ def test_noise_and_silence_ask_for_nothing(ears, data):
     noises = [sound.audio_of(soundfile.read(path, 48000)[0]) for path in (data / "speech" / "noise").iterdir()]
     for audio in (*noises, Audio(b"", 8000), Audio(bytes(64000), 16000)):
         assert ears.hear(Recording(audio)).wish is None
+
+
+@pytest.mark.parametrize("name", ["de_18415389", "es_18395098", "fr_23826759", "hi_23796049"])
+def test_another_language_is_not_taken_for_english(ears, data, name):
+    heard = ears.hear(Recording(sound.read(data / "foreign-speech" / f"common_voice_{name}.flac")))
+    assert (heard.voiced, heard.words, heard.wish) == (True, "", None)
+
+
+def test_english_that_sounds_foreign_is_heard_if_its_words_are_sure_or_few(ears):
+    def understood(words, log_probability):
+        return ears.understood(Transcription((Hypothesis(words, 5, log_probability),), 0.01, english=0.03))[1]
+
+    assert understood("Where is the dog?", -0.1) == Wish("ask", "Where is the dog?")
+    assert understood("Where is the dog?", -0.3) is None
+    assert understood("Stop.", -0.7) == Wish("stop")
+
+
+def test_requests_that_were_taken_back_are_not_heard_before_the_next(tmp_path, monkeypatch):
+    (tmp_path / "counting.py").write_text(COUNTING)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), os.pathsep)
+    child, taken_back = Child("counting", "the counter"), threading.Event()
+    try:
+        child.wait_until_loaded(threading.Event())
+        taken_back.set()
+        for _ in range(20):
+            with pytest.raises(Cancelled):
+                child.call("count", (), 60, taken_back)
+        assert child.call("count", (), 60, threading.Event()) <= 3
+    finally:
+        child.kill()
 
 
 def test_whisper_begins_once_the_voice_has_finished_and_is_not_run_again(ears, find, monkeypatch):
@@ -133,10 +184,10 @@ def test_a_glimpse_spares_the_answer_its_seeing(ears, pipeline):
 def test_remembering_says_the_name_back_or_why_not(ears, tmp_path):
     Image.new("RGB", (640, 480)).save(tmp_path / "dark.jpg")
     [refusal] = said(ears.run(Lesson(Request((tmp_path / "dark.jpg").read_bytes(), words="my cup")), threading.Event()))
-    assert (refusal, store.load()) == (commands.not_remembered("is too dark. Take it again."), [])
+    assert (refusal, store.load(COMMAND_LINE)) == (commands.not_remembered("is too dark. Take it again."), [])
     [thanks] = said(ears.run(Lesson(Request(PHOTO.read_bytes(), words="my cup")), threading.Event()))
     assert thanks.startswith("I'll remember this as your cup.")
-    assert [thing.name for thing in store.load()] == ["my cup"]
+    assert [thing.name for thing in store.load(COMMAND_LINE)] == ["my cup"]
 
 
 @pytest.fixture

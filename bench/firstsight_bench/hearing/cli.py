@@ -22,7 +22,7 @@ _NEEDED = ("speech/noise", "speech/transcripts.json", "vizwiz/questions.json")
 def command(data: Path, rows: tuple[str, ...], split: str, bundle_path: Path | None, backend: str, out: Path) -> None:
     """Measure how spoken requests are understood, and how soon they are answered.
 
-    DATA holds the folders speech and vizwiz.
+    DATA holds the folders speech and vizwiz, and may hold foreign-speech.
     """
     from firstsight.hearing.ears import Ears
     from firstsight.pipeline import Pipeline

@@ -120,7 +120,19 @@ def recordings(ears: Ears, data: Path) -> Findings:
         }
         for name, own in scores.items()
     }
+    if foreign := _foreign(ears, data):
+        rows["other languages"] = {
+            "recordings": count(len(foreign)),
+            "not caught": count([*foreign.values()].count("")),
+        }
+        samples |= {f"other languages: {file}": {"text": "", "heard": words} for file, words in foreign.items()}
     return Findings(Figures(title="Real recordings", rows=rows), [], samples)
+
+
+def _foreign(ears: Ears, data: Path) -> dict[str, str]:
+    """What was made of each, which should be nothing."""
+    paths = sorted((data / "foreign-speech").glob("*.flac"))
+    return {path.name: ears.hear(Recording(sound.read(path))).words for path in paths}
 
 
 def word_errors(wanted: list[str], heard: Iterable[str]) -> int:

@@ -33,7 +33,8 @@ class _Draft:
 class Vlm:
     def __init__(self, bundle: Bundle, backend: str, precision: Precision) -> None:
         spec = bundle.manifest.language
-        self.cancelled, self._correction = False, spec.margin_correction
+        self.cancelled, self._spec = False, spec
+        self._form = bundle.form("tower", precision) if backend == "cpu" else "float16"  # no GPU runs the int8 one
         self._qagnet = load_graph(bundle, "qagnet", backend, precision) if spec.qagnet_px else None
         self.tower = load_graph(bundle, "tower", backend, precision)
         self._projector = load_graph(bundle, "projector", backend, precision)
@@ -100,8 +101,7 @@ class Vlm:
         yes, no = (self._llama.tokenize(word)[-1] for word in (" Yes", " No"))
         asked = _batches([self._tokens_of(question) for question in questions])
         margins = (float(logits[yes] - logits[no]) for together in asked for logits in self._ask(together).values())
-        factor, shift = self._correction
-        return [margin * factor + shift for margin in margins]
+        return [self._spec.corrected(margin, self._form) for margin in margins]
 
     def _next(self, draft: _Draft, logits: np.ndarray, room: int) -> int | None:
         """Add a token to the draft. Returns it if there is more to come."""

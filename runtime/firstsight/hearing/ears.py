@@ -28,6 +28,7 @@ from firstsight.talk import Errand, Glimpse, Heard, Lesson, Recording, Wish
 DEADLINE_S = 15.0
 MARGIN_S = 0.3  # kept on either side of the voice
 FINISHED_S = 0.35  # of silence, after which Whisper begins without waiting for the button
+TELLING_WORDS = 3  # Whisper cannot tell the language of fewer
 
 _GUESSED = (Intent.VERIFY, Intent.OPEN, Intent.COLOUR)
 # Their answers need not name what was asked.
@@ -92,6 +93,8 @@ class Ears:
             return "", None
         best, *others = sorted(transcription.hypotheses, key=self._nats, reverse=True)
         words, sure = best.words, best.log_probability >= gates.sure_log_probability
+        if self._is_foreign(transcription):
+            return words, None
         wish = (
             commands.wish_of(words) if sure or (not faint and best.log_probability >= gates.log_probability) else None
         )
@@ -133,6 +136,13 @@ class Ears:
     @cached_property
     def _detector(self) -> VoiceDetector:
         return VoiceDetector(self._pipeline.bundle)
+
+    def _is_foreign(self, transcription: Transcription) -> bool:
+        likeliest = transcription.hypotheses[0]
+        return len(likeliest.words.split()) >= TELLING_WORDS and any(
+            transcription.english < chance and likeliest.log_probability < needed
+            for chance, needed in self._gates.doubtful_english
+        )
 
     def _nats(self, hypothesis: Hypothesis) -> float:
         """Whisper does not know that a "bottle" is asked about more often than a "battle"."""

@@ -33,6 +33,7 @@ class Hypothesis:
 class Transcription:
     hypotheses: tuple[Hypothesis, ...]  # the likeliest first, without those that never came to an end
     no_speech: float  # Whisper's own chance that nobody spoke
+    english: float = 1.0  # and that it was English, where that is in question
 
 
 def features(samples: np.ndarray, filters: np.ndarray, window_s: int = WHOLE_WINDOW_S) -> np.ndarray:
@@ -86,8 +87,10 @@ class Whisper:
         )
         found = zip(result.sequences, result.scores, strict=True)
         ended = [(tokens, score) for tokens, score in found if len(tokens) < most - 1]
-        hypotheses = (Hypothesis(self._decoder.decode(tokens).strip(), len(tokens), score) for tokens, score in ended)
-        return Transcription(tuple(hypotheses), result.no_speech_prob)
+        hypotheses = [Hypothesis(self._decoder.decode(tokens).strip(), len(tokens), score) for tokens, score in ended]
+        in_question = any(score < needed for _, score in ended[:1] for _, needed in self._spec.gates.doubtful_english)
+        languages = self._model.detect_language(encoded)[0] if in_question and self._model.is_multilingual else []
+        return Transcription(tuple(hypotheses), result.no_speech_prob, dict(languages).get("<|en|>", 1.0))
 
     def cancel(self) -> None:
         self.cancelled = True
