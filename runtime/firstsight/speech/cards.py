@@ -89,8 +89,8 @@ class Card:
         except (ValueError, driver.PortAudioError) as error:
             raise CardError(f"The {noun} {self.name or 'that is the default'} did not open: {error}") from error
         self.samplerate, self.latency = self._stream.samplerate, self._stream.latency
-        names = (_ALSA_NUMBERS.sub("", found[0]["name"]), found[0]["name"])
-        self.name = next((name for name in names if _matching(driver, devices, name) == found), self.name)
+        lasting = (_ALSA_NUMBERS.sub("", found[0]["name"]), found[0]["name"])
+        self.name = next((name for name in lasting if _matching(driver, devices, name) == found), self.name)
 
 
 def _matching(driver: Any, devices: list[Device], wanted: str) -> list[Device]:
