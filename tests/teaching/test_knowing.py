@@ -10,7 +10,7 @@ from firstsight.meaning import Target
 from firstsight.page import Cell, Page, Row, Word
 from firstsight.scene import Box
 from firstsight.teaching import store
-from firstsight.teaching.labels import print_on
+from firstsight.teaching.lettering import lettering_on
 from tests.modes.stage import thing, unboxed
 from tests.teaching.things import Eyes, page, teach
 
@@ -50,7 +50,7 @@ def test_a_nearly_equal_label_that_means_another_thing_differs_either_way(eyes, 
 
 def test_a_neighbours_print_is_no_part_of_the_label():
     beside = Row((Cell((Word("Lemonade"),), Box(500, 0, 100, 15)),))
-    assert print_on(Page((*page("SUNNY", "Apple juice").rows, beside))).main == ("sunny", "apple", "juice")
+    assert lettering_on(Page((*page("SUNNY", "Apple juice").rows, beside))).main == ("sunny", "apple", "juice")
 
 
 def test_the_right_words_on_something_unlike_it_name_nothing_and_are_not_even_read(eyes):

@@ -11,7 +11,8 @@ from firstsight.catalogue import built_in
 from firstsight.page import Cell, Page, Row, Word
 from firstsight.scene import Box, Scene
 from firstsight.teaching import store
-from firstsight.teaching.labels import print_on
+from firstsight.teaching.lettering import lettering_on
+from firstsight.teaching.prints import print_of
 from firstsight.teaching.store import OwnThing, Photo
 from firstsight.teaching.taught import Taught
 from firstsight.vision.frame import Frame
@@ -26,8 +27,8 @@ def page(*lines, barcode=""):
     return Page(rows, (Barcode(Symbol.PRODUCT, barcode),) if barcode else ())
 
 
-def label(*lines, barcode=""):
-    return print_on(page(*lines, barcode=barcode))
+def label(*lines, barcode="", medicine=False):
+    return print_of(lettering_on(page(*lines, barcode=barcode)), b"salt", medicine)
 
 
 def vector(likeness=1.0):
@@ -36,7 +37,7 @@ def vector(likeness=1.0):
 
 
 def own(name, *lines, kind="carton", barcode="", likeness=1.0, photos=1, **fields):
-    seen = label(*lines, barcode=barcode)
+    seen = label(*lines, barcode=barcode, medicine=fields.get("medicine", False))
     kept = [
         Photo(embedding=vector(likeness - index / 1000).astype("<f2").tobytes(), label=seen) for index in range(photos)
     ]

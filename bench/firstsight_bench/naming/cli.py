@@ -7,7 +7,7 @@ import click
 from firstsight.cli._bundle import bundle_option, open_bundle
 from firstsight_bench.options import backend_option, out_option, rows_option, show
 
-ROWS = ("things", "street", "stairs", "doors", "crossings", "finding", "vizwiz", "teaching", "walk")
+ROWS = ("things", "street", "stairs", "doors", "crossings", "finding", "vizwiz", "teaching", "medicines", "walk")
 
 
 @click.command("naming")
@@ -21,13 +21,14 @@ ROWS = ("things", "street", "stairs", "doors", "crossings", "finding", "vizwiz",
 def command(
     data: Path, rows: tuple[str, ...], split: str, photos: int | None, bundle_path: Path | None, backend: str, out: Path
 ) -> None:
-    """Measure the names of everyday things, hands, stairs, doors, crossings and taught things.
+    """Measure the names of everyday things, hands, stairs, doors, crossings, taught things and medicines.
 
     DATA holds the COCO-layout folders grocery, things, coco, stairs, rooms, doors, street and vizwiz, and walk.
+    The medicines' labels are drawn, and need none.
     """
     from firstsight.pipeline import Pipeline
     from firstsight_bench import environment
-    from firstsight_bench.naming import finding, landmarks, street, teaching, things, vizwiz, walk
+    from firstsight_bench.naming import finding, landmarks, siblings, street, teaching, things, vizwiz, walk
     from firstsight_bench.naming.asker import Asker, nothing_taught
     from firstsight_bench.results import Results
 
@@ -40,6 +41,7 @@ def command(
         "finding": finding.measure,
         "vizwiz": vizwiz.measure,
         "teaching": teaching.measure,
+        "medicines": siblings.measure,
         "walk": walk.measure,
     }
     bundle, found = open_bundle(bundle_path, build=True), {}

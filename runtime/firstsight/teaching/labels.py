@@ -1,25 +1,23 @@
 """The second witness: whether the words on a thing are those that it was taught with."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
 from enum import Enum, auto
+from functools import cache
 
-from firstsight.barcode import Barcode, Symbol
 from firstsight.english import misreadings
-from firstsight.page import Cell, Page
-from firstsight.teaching.prints import Print
+from firstsight.teaching.lettering import Lettering, product_in
+from firstsight.teaching.prints import Obstacle, Print, code_digests, digests_in, digests_of, forms, verbatim_digest
 
-_MAIN_WORDS, _OTHER_WORDS = 10, 150
-_MAIN_HEIGHT = 0.25  # of the largest line's
-_ALIKE = 0.75  # of two readings of one word
+__all__ = ["Agreement", "agreement", "as_unobstructed", "exactly_the_same", "marks_of", "product_in"]
+
 _TELLING_LETTERS = 4  # a shorter stray word is mostly a scrap of the background
 _ENOUGH_WORDS = 2  # one may be only the brand
-_DOSE_UNIT = r"(?:mg|mcg|μg|ug|iu|units?|milligrams?|micrograms?)\b"
-_STRENGTH = re.compile(rf"\d ?{_DOSE_UNIT}")
-_AMOUNT = re.compile(rf"(?<![\d.,])(\d+(?:[.,]\d+)*) ?(%|{_DOSE_UNIT})")
-_NUTRIENTS = frozenset(("nutrition", "nutritional", "calories", "kcal", "protein", "carbohydrate"))
+_LONGEST_WORD = 40
+_BEFORE, _AFTER = ("un", "non", "de"), ("free", "less")
+TOUCHING, _NEXT_WORD, _NEXT_LINE, _GAP_ERROR = 0.3, 0.6, 0.9, 0.1  # in line heights
+_SAME_LEVEL = 0.08
+
+Word = frozenset[bytes]  # the digests of its forms
 
 
 class Agreement(Enum):
@@ -28,129 +26,104 @@ class Agreement(Enum):
     DIFFERENT = auto()
 
 
-def print_on(page: Page) -> Print:
-    """The label is the largest print and what stands above and below it. Other print may be a neighbour's."""
-    cells = [cell for row in page.rows for cell in row.cells]
-    worded = sorted((cell for cell in cells if _words(cell.text)), key=lambda cell: -cell.box.h)
-    anchor = max(worded, key=_prominence, default=None)
-    label = [cell for cell in cells if anchor and _in_line(cell, anchor)]
-    large = [cell for cell in worded if anchor and cell in label and cell.box.h >= _MAIN_HEIGHT * anchor.box.h]
-    # On a pharmacy's label the drug's name is seldom the largest print, and stands beside its strength.
-    large = [cell for cell in label if _STRENGTH.search(_plain(cell.text))] + large
-    found = [(plain, word.sure) for cell in large for word in cell.words for plain in _words(word.text)][:_MAIN_WORDS]
-    main = _distinct(word for word, sure in found if sure)
-    guessed = _distinct(word for word, _ in found if word not in main)
-    rest = _distinct(word for cell in worded for word in _words(cell.text) if word not in main + guessed)
-    sure_text = "\n".join(" ".join(word.text if word.sure else "?" for word in cell.words) for cell in label)
-    amounts = _distinct(number.replace(",", ".") + unit for number, unit in _AMOUNT.findall(_plain(sure_text)))
-    return Print(
-        main=main, guessed=guessed, rest=rest[:_OTHER_WORDS], amounts=amounts, barcode=product_in(page.barcodes)
-    )
-
-
-def product_in(codes: Iterable[Barcode]) -> str:
-    """Of several, there is no telling which is on the thing that is meant."""
-    products = [code.text for code in codes if code.symbol is Symbol.PRODUCT]
-    return products[0] if len(products) == 1 else ""
-
-
-def is_medicinal(label: Print) -> bool:
-    """It gives a strength, and not as a food's table of nutrients does."""
-    return any(not amount.endswith("%") for amount in label.amounts) and _NUTRIENTS.isdisjoint(_all_of(label))
-
-
-def marks_of(taught: Sequence[Print]) -> tuple[str, ...]:
+def marks_of(taught: Sequence[Print]) -> list[Word]:
     """The large words that recur between photos, as neither a misreading nor the background does."""
-    marks: list[str] = []
+    marks: list[Word] = []
     for sure in (True, False):
         for index, label in enumerate(taught):
-            others = [word for other in (*taught[:index], *taught[index + 1 :]) for word in other.main + other.guessed]
-            marks += [w for w in (label.main if sure else label.guessed) if _among(w, others) and not _among(w, marks)]
-    return tuple(marks)
+            others = _pooled(
+                word for n, other in enumerate(taught) if n != index for word in other.main + other.guessed
+            )
+            for word in map(digests_in, label.main if sure else label.guessed):
+                if word & others and not any(word & mark for mark in marks):
+                    marks.append(word)
+    return marks
 
 
-def agreement(taught: Sequence[Print], seen: Print) -> Agreement:
+def agreement(taught: Sequence[Print], seen: Lettering) -> Agreement:
     """`taught` begins with the photo that looks most like the picture."""
-    if contradicted(taught, seen):
+    salts = {label.salt for label in taught}
+
+    @cache
+    def digested(word: str) -> Word:
+        return frozenset().union(*(digests_of(forms(word) | _parts(word), salt) for salt in salts))
+
+    own = [word for label in taught for word in label.main + label.guessed]
+    known = _pooled(own + [word for label in taught for word in label.rest])
+    new = [word for word in seen.main if not digested(word) & known]
+    if _other_barcode(taught, seen) or _other_number(taught, seen) or _turned_round(taught, seen, new):
         return Agreement.DIFFERENT
-    own, marks = [word for label in taught for word in label.main + label.guessed], marks_of(taught)
-    wanted = marks if len(marks) >= _ENOUGH_WORDS else _distinct(marks + taught[0].main)
-    missing = [word for word in wanted if not _among(word, _all_of(seen))]
-    strange = [word for word in seen.main if len(word) >= _TELLING_LETTERS and not _among(word, own)]
-    unheard_of = [word for word in strange if not any(_among(word, label.rest) for label in taught)]
-    if unheard_of and (missing or not wanted):  # one word stands in place of another
+    wanted = marks = marks_of(taught)
+    if len(marks) < _ENOUGH_WORDS:
+        wanted = list(dict.fromkeys([*marks, *map(digests_in, taught[0].main)]))
+    read = frozenset().union(*map(digested, seen.words))
+    missing = [word for word in wanted if not word & read]
+    unheard_of = [word for word in new if len(word) >= _TELLING_LETTERS]
+    glimpsed = len(seen.main) < min(_ENOUGH_WORDS, len(marks))  # a lone word is as likely to be a neighbour's
+    if unheard_of and (missing or not wanted) and not glimpsed:  # one word stands in place of another
         return Agreement.DIFFERENT
     enough = len(wanted) >= min(_ENOUGH_WORDS, len(set(own))) > 0
     return Agreement.SAME if enough and not (missing or unheard_of) else Agreement.UNCLEAR
 
 
-def exactly_the_same(taught: Sequence[Print], seen: Print) -> bool:
-    """For medicines. Two drugs' names can differ by less than two readings of one word do."""
-    nearest, others = taught[0], {word for label in taught[1:] for word in _all_of(label)}
-    wanted = {*nearest.main, *(word for word in nearest.guessed + nearest.rest if word in others)}
-    amounts = {amount for label in taught for amount in label.amounts}
-    return (
-        bool(nearest.main)
-        and wanted <= set(_all_of(seen))
-        and set(seen.main) <= {*others, *_all_of(nearest)}
-        and set(nearest.amounts) <= set(seen.amounts) <= amounts
-        and bool(seen.amounts) == bool(amounts)
-        and not contradicted(taught, seen)
-    )
+def exactly_the_same(label: Print, seen: Lettering) -> bool:
+    """For medicines. Two of them can differ by less than two readings of one word do."""
+    same = bool(label.verbatim) and label.verbatim == verbatim_digest(seen, label.salt)
+    return same and not _other_barcode([label], seen)
 
 
-def contradicted(taught: Sequence[Print], seen: Print) -> bool:
-    """By another barcode, another strength, or a word that turns the label round, such as "free" or "unsalted"."""
+def as_unobstructed(taught: Sequence[Obstacle], seen: Sequence[Obstacle]) -> bool:
+    """Nothing is much nearer to the print than it was, and nothing has gone that may have hidden a word then."""
+    covers = [each for each in taught if each.kind == "blot" and each.side in ("within", "after")]
+    come = any(_is_new(each, taught) for each in seen if each.kind != "neighbour")
+    return not (come or any(_is_new(each, seen) for each in covers if each.gap < TOUCHING))
+
+
+def _is_new(obstacle: Obstacle, others: Sequence[Obstacle]) -> bool:
+    there = (each for each in others if each.side == obstacle.side and abs(each.level - obstacle.level) <= _SAME_LEVEL)
+    nearer = all(obstacle.gap < each.gap / 2 - _GAP_ERROR for each in there)
+    return nearer and obstacle.gap < (_NEXT_LINE if obstacle.side in ("above", "below") else _NEXT_WORD)
+
+
+def _other_barcode(taught: Sequence[Print], seen: Lettering) -> bool:
     codes = {label.barcode for label in taught if label.barcode}
-    amounts = {amount for label in taught for amount in label.amounts}
-    known = {word for label in taught for word in _all_of(label)}
-    new = [word for word in seen.main if word not in known]
-    return bool(
-        (codes and seen.barcode and seen.barcode not in codes)
-        or (amounts and seen.amounts and amounts.isdisjoint(seen.amounts))
-        or any(misreadings.negates(word) and not _among(word, known) for word in new)
-        or any(_opposed(word, other) or _opposed(other, word) for word in new for other in known)
-    )
+    return bool(codes and seen.barcode and seen.barcode not in codes)
 
 
-def _opposed(word: str, other: str) -> bool:
-    return len(other) >= _TELLING_LETTERS and bool(re.fullmatch(rf"(?:un|non|de){other}|{other}(?:free|less)", word))
+def _other_number(taught: Sequence[Print], seen: Lettering) -> bool:
+    """Another strength, or another code after the same word. The label may be a medicine's without saying so."""
+    strengths = [set(label.amounts) & digests_of(seen.amounts, label.salt) for label in taught if label.amounts]
+    if seen.amounts and strengths and not any(strengths):
+        return True
+    kept = {pair for label in taught for pair in label.codes}
+    for word in {word for word, _ in seen.codes}:
+        read = {code_digests(*pair, label.salt) for pair in seen.codes if pair[0] == word for label in taught}
+        if dict(read).keys() & dict(kept).keys() and not read & kept:
+            return True
+    return False
 
 
-def _all_of(label: Print) -> tuple[str, ...]:
-    return label.main + label.guessed + label.rest
+def _turned_round(taught: Sequence[Print], seen: Lettering, new: Sequence[str]) -> bool:
+    """By a word such as "free" or "unsalted"."""
+
+    def known(words: Iterable[str]) -> bool:
+        return any(each.whole_words & digests_of(words, each.salt) for each in taught)
+
+    opposed = (word for word in seen.main if known(_opposites(word)) and not known([word]))
+    return any(map(misreadings.negates, new)) or any(opposed)
 
 
-def _among(word: str, words: Iterable[str]) -> bool:
-    return any(_part_of(word, other) or _part_of(other, word) or _misread(word, other) for other in words)
+def _opposites(word: str) -> list[str]:
+    stems = [*map(word.removeprefix, _BEFORE), *map(word.removesuffix, _AFTER)]
+    longer = [*(each + word for each in _BEFORE), *(word + each for each in _AFTER)]
+    return [other for other in stems + longer if other != word and min(len(word), len(other)) >= _TELLING_LETTERS]
 
 
-def _part_of(part: str, whole: str) -> bool:
-    """A thumb or a corner may hide some of a word, and a space may be missed."""
-    return len(part) >= max(3, len(whole) / 3 + 0.1) and part in whole
+def _parts(word: str) -> set[str]:
+    """A space may have been missed."""
+    word, least = word[:_LONGEST_WORD], max(3, len(word) // 3 + 1)
+    return {word[start:end] for start in range(len(word)) for end in range(start + least, len(word) + 1)}
 
 
-def _misread(word: str, other: str) -> bool:
-    return SequenceMatcher(None, word, other).ratio() >= _ALIKE
-
-
-def _prominence(cell: Cell) -> float:
-    return cell.box.h * (1.0 if any(word.sure for word in cell.words) else 0.5)
-
-
-def _in_line(cell: Cell, anchor: Cell) -> bool:
-    box, spare = anchor.box, anchor.box.h / 2
-    return cell.box.x < box.x + box.w + spare and box.x - spare < cell.box.x + cell.box.w
-
-
-def _plain(text: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
-
-
-def _words(text: str) -> list[str]:
-    """No numbers: dates and batches change from one pack to the next, and prices belong to the shelf."""
-    return [word for word in re.findall(r"[^\W\d_]+", _plain(text)) if len(word) >= 3 or misreadings.negates(word)]
-
-
-def _distinct(words: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(words))
+def _pooled(words: Iterable[bytes]) -> Word:
+    return digests_in(b"".join(words))

@@ -13,8 +13,9 @@ from firstsight.errors import FirstsightError
 from firstsight.meaning import Subject
 from firstsight.reading.reader import Reader
 from firstsight.scene import Scene, Support, Thing, Unboxed
-from firstsight.teaching import labels
+from firstsight.teaching import labels, prints
 from firstsight.teaching.look import LABEL_SIDE_PX, Look
+from firstsight.teaching.prints import Print
 from firstsight.teaching.store import OwnThing, Photo
 from firstsight.teaching.subject import looks_like_medicine, subject_of
 from firstsight.vision.check import flaw_of
@@ -24,6 +25,9 @@ from firstsight.vision.sight import Sight
 _PERSON_SHARE = 0.1  # of the frame. A smaller one is a passer-by, and hardly changes the embedding
 _FLAWS = {"dark": "too dark", "bright": "too bright", "tiny": "too small"}
 _ANY_FIELD_OF_VIEW_DEG = 60.0  # no direction is kept
+_PARTLY_READ = "has print that is cut off or unreadable, and all of a medicine's label counts. Show the label alone."
+_TWO_LABELS = "shows other words than the other photos. Give photos of only one side of one medicine."
+_ANOTHER_LABEL = "shows other words than the medicine of that name. Use another name, or forget that one first."
 
 
 class Unteachable(FirstsightError):
@@ -56,28 +60,32 @@ class Teacher:
         )
         return Example(title, glance.scene, look, flaw_of(frame.image))
 
-    def thing(self, name: str, examples: Sequence[Example]) -> OwnThing:
+    def thing(self, name: str, examples: Sequence[Example], known: OwnThing | None = None) -> OwnThing:
+        """`known` is what this wearer has already taught by that name."""
         catalogue = self._sight.catalogue
         mentioned = [mention.name for mention in self._names.mentions(name)]
         subjects = [subject.name for each in examples if (subject := subject_of(each.scene, catalogue))]
         kind = Counter(subjects or mentioned[-1:] or ["thing"]).most_common(1)[0][0]
         medicine = (
-            bool(PATTERNS[Subject.MEDICINE].search(name.lower()))
+            bool(known and known.medicine)
+            or bool(PATTERNS[Subject.MEDICINE].search(name.lower()))
             or any(catalogue.has(each, Trait.MEDICINE) for each in mentioned)
-            or any(
-                looks_like_medicine(each.scene, catalogue) or labels.is_medicinal(each.look.label) for each in examples
-            )
+            or any(looks_like_medicine(each.scene, catalogue) or each.look.label.medicinal for each in examples)
         )
         for example in examples:
             if objection := _objection(example, medicine, catalogue):
                 raise Unteachable(example.title, objection)
-        photos = tuple(dict.fromkeys(map(_kept_of, examples)))
+        earlier = [photo.label for photo in known.photos] if known else []
+        if medicine:
+            examples = _of_one_label(examples, earlier)
+        salt = next((label.salt for label in earlier if label.salt), prints.new_salt())
+        photos = tuple(dict.fromkeys(_kept_of(example, salt, medicine) for example in examples))
         return OwnThing(name=name, kind=kind, medicine=medicine, recogniser=self._sight.embedding_model, photos=photos)
 
 
 def _objection(example: Example, medicine: bool, catalogue: Catalogue) -> str | None:
     scene, label = example.scene, example.look.label
-    if label.barcode and not label.main:  # only the number is kept
+    if _only_a_barcode(example):
         return None
     if example.flaw:
         return f"is {_FLAWS.get(example.flaw, example.flaw)}. Take it again."
@@ -97,8 +105,38 @@ def _objection(example: Example, medicine: bool, catalogue: Catalogue) -> str | 
     return None
 
 
-def _kept_of(example: Example) -> Photo:
+def _of_one_label(examples: Sequence[Example], earlier: Sequence[Print]) -> list[Example]:
+    """The photos of a medicine that can be kept. A reading that most of them contradict is a misreading."""
+    worded = [each for each in examples if not _only_a_barcode(each)]
+    whole = [each for each in worded if _is_whole(each.look)]
+    readings = Counter(each.look.label.verbatim for each in whole)
+    if worded and not whole:
+        raise Unteachable(worded[0].title, _PARTLY_READ)
+    usual, count = next(iter(readings.most_common(1)), ("", 0))
+    first = next((label for label in earlier if label.verbatim), None)
+    for example in whole:
+        label = example.look.label
+        if label.verbatim != usual and 2 * count <= readings.total():
+            raise Unteachable(example.title, _TWO_LABELS)
+        if label.verbatim == usual and first and not labels.exactly_the_same(first, label):
+            raise Unteachable(example.title, _ANOTHER_LABEL)
+    return [each for each in whole if each.look.label.verbatim == usual] + list(filter(_only_a_barcode, examples))
+
+
+def _is_whole(look: Look) -> bool:
+    """A label's outline may pass for print that is cut off, so the words themselves must be at the edge."""
+    at_edge = look.label.cut and any(each.kind == "frame" and each.gap < labels.TOUCHING for each in look.obstacles)
+    return bool(look.label.verbatim) and not at_edge
+
+
+def _only_a_barcode(example: Example) -> bool:
     label = example.look.label
-    if label.barcode and not label.main:  # one barcode looks like any other
-        return Photo(label=label.model_copy(update={"guessed": (), "rest": ()}))
-    return Photo(embedding=example.look.vector.astype("<f2").tobytes(), label=label)
+    return bool(label.barcode) and not (label.main or label.medicinal)
+
+
+def _kept_of(example: Example, salt: bytes, medicine: bool) -> Photo:
+    look = example.look
+    if _only_a_barcode(example):  # one barcode looks like any other
+        return Photo(label=Print(barcode=look.label.barcode))
+    label = prints.print_of(look.label, salt, medicine, look.obstacles if medicine else ())
+    return Photo(embedding=look.vector.astype("<f2").tobytes(), label=label)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from firstsight.scene import Box
-from firstsight.teaching.labels import print_on
-from firstsight.teaching.prints import Print
+from firstsight.teaching.lettering import Lettering, lettering_on
+from firstsight.teaching.prints import Obstacle
 from firstsight.vision.frame import Frame
 from firstsight.vision.sight import Sight
 
@@ -41,8 +41,14 @@ class Look:
         return both / np.linalg.norm(both)
 
     @cached_property
-    def label(self) -> Print:
-        return print_on(self._reader().page(self._sharp()))
+    def label(self) -> Lettering:
+        return lettering_on(self._reader().page(self._sharp()))
+
+    @cached_property
+    def obstacles(self) -> tuple[Obstacle, ...]:
+        from firstsight.teaching.margins import obstacles_in  # slow to import
+
+        return obstacles_in(self._sharp())
 
     def closer(self, box: Box) -> "Look":
         """One thing of a scene, framed as it would have been when it was taught."""

@@ -16,7 +16,8 @@ from firstsight.teaching.store import OwnThing
 
 _MIDDLE_GAIN = 0.1  # more than a look at the middle adds to a likeness, so below this it is not taken
 _CLOSE_CALL = 0.01  # between two things' likenesses
-_MOST_TRIED = 8
+_MOST_TRIED = 8  # besides medicines: one pharmacy's labels all look alike
+_MEDICINE_SLACK = 0.06  # every word of its label must agree, so its looks need say less
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,9 @@ class Matcher:
             nearest_first.setdefault(thing.name, (thing, float(likenesses[index]), []))[2].append(photo.label)
         matches = [
             Match(thing, support, likeness)
-            for thing, likeness, taught in list(nearest_first.values())[:_MOST_TRIED]
-            if likeness >= least and (support := self._support(thing, likeness, taught, look.label, medicine_in_view))
+            for place, (thing, likeness, taught) in enumerate(nearest_first.values())
+            if (likeness >= least - _MEDICINE_SLACK if thing.medicine else likeness >= least and place < _MOST_TRIED)
+            if (support := self._support(thing, likeness, taught, look, medicine_in_view))
         ]
         if not matches:
             return None
@@ -58,11 +60,11 @@ class Matcher:
         return replace(best, support=Support.POSSIBLE) if twins and not best.thing.medicine else best
 
     def _support(
-        self, thing: OwnThing, likeness: float, taught: Sequence[Print], seen: Print, medicine_in_view: bool
+        self, thing: OwnThing, likeness: float, taught: Sequence[Print], look: Look, medicine_in_view: bool
     ) -> Support:
-        if thing.medicine or medicine_in_view or labels.is_medicinal(seen):
-            return Support.SURE if labels.exactly_the_same(taught, seen) else Support.DOUBTFUL
-        agreement, limits = labels.agreement(taught, seen), self._likenesses
+        if thing.medicine or medicine_in_view or look.label.medicinal or any(label.outdated for label in taught):
+            return Support.SURE if _is_exactly(thing, look) else Support.DOUBTFUL
+        agreement, limits = labels.agreement(taught, look.label), self._likenesses
         if agreement is Agreement.DIFFERENT:
             return Support.DOUBTFUL
         if self._labelled(thing, taught):
@@ -78,3 +80,18 @@ class Matcher:
         """A word in one photo of several is the background's, unless the thing is of a kind that has print."""
         printed_kind = self._catalogue.has(thing.kind, Trait.PACKAGE, Trait.PAPER)
         return printed_kind or bool(labels.marks_of(taught)) or all(label.main for label in taught)
+
+
+def _is_exactly(thing: OwnThing, look: Look) -> bool:
+    """A medicine has one label, the first that was taught. A later photo that reads otherwise may be a sibling's."""
+    taught = [photo.label for photo in thing.photos if photo.label.verbatim]
+    same = [label for label in taught if labels.exactly_the_same(label, look.label)]
+    if not same or (thing.medicine and same[0] is not taught[0]):
+        return False
+    return any(labels.as_unobstructed(label.obstacles, look.obstacles) for label in same)
+
+
+def known_by_barcode(thing: OwnThing) -> bool:
+    """Whether its barcode is enough. A medicine's is also on every other patient's pack, whatever the directions."""
+    worded = any(photo.label.worded for photo in thing.photos)
+    return not (worded and (thing.medicine or thing.outdated))
