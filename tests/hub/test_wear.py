@@ -7,7 +7,7 @@ from PIL import Image
 from firstsight.cli import main
 from firstsight.events import Done
 from firstsight.samples import PHOTO
-from tests.hub.rig import Rig, Scripted, printed, utterance
+from tests.hub.rig import Rig, Scripted, printed, until, utterance
 
 
 def name_the_request(request, cancel):
@@ -52,3 +52,13 @@ def test_with_no_input_each_file_is_sent_and_a_bad_one_is_named(tmp_path):
 def test_credentials_without_a_certificate_are_refused(tmp_path):
     (tmp_path / "login.json").write_text(json.dumps({"username": "a", "password": "b", "ca_file": None}))
     assert "certificate" in CliRunner().invoke(main, ["wear", "--credentials", str(tmp_path / "login.json")]).stderr
+
+
+def test_the_software_wearable_goes_on_sending_frames_after_a_command():
+    with Rig() as rig:
+        glasses = rig.wearable()
+        glasses.stream(lambda: b"frame", "find", "the door")
+        until(lambda: rig.pipeline.requests)
+        glasses.control("faster").wait_until(lambda answer: answer.sentences == ["Speed 210."])
+        faster = until(lambda: [each for each in rig.pipeline.requests if each.settings.rate_wpm == 210][1:])
+        assert (faster[0].mode, faster[0].words) == ("find", "the door")

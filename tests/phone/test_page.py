@@ -186,6 +186,15 @@ def test_sides_are_the_pictures_for_a_webcam_and_a_photo(companion, new_user, tm
     tells(user, "photo")
 
 
+def test_watching_goes_on_after_faster(companion, paired):
+    paired.choose("Watch")
+    paired.press()
+    paired.until(lambda: len(companion.requests) >= 2)
+    paired.click("Faster")
+    faster = [("watch", companion.requests[0].settings.rate_wpm + 30)] * 2
+    paired.until(lambda: [(each.mode, each.settings.rate_wpm) for each in companion.requests[-2:]] == faster)
+
+
 def test_watching_stops_aloud_in_the_background(companion, paired):
     paired.choose("Watch")
     paired.press()

@@ -30,6 +30,7 @@ from firstsight.scene import Scene
 from firstsight.vision.frame import decode
 from firstsight.vision.sight import Glance, Sight
 from firstsight.vision.view import tower_pixels, view_of
+from firstsight.wearer import Wearer
 from firstsight_bench.accuracy.answer import Answer
 from firstsight_bench.accuracy.cache import Cache, source_hash
 from firstsight_bench.accuracy.fixations import size_and_centre
@@ -151,7 +152,7 @@ class Variants:
         vlm.look(View(tower_pixels(own.glance.frame, language), lent.features, lent.coverage), reuse=False)
         if row not in ("guided", "size-and-centre"):
             return Answer.from_text(vlm.complete([UNGUIDED])[0].text)
-        context = Context.alone(Request(path), Tools(bundle, sight, cast(Model, _Looking(vlm))))
+        context = Context.alone(Request(path), Tools(bundle, sight, cast(Model, _Looking(vlm))), Wearer())
         scene = own.in_order if row == "guided" else _by_size_and_centre(own.in_order)
         said = pipeline.sentences(context, _guided(context, own.glance, scene))
         return Answer(sentences=[each for each in said if isinstance(each, Sentence)], objects=list(scene.objects))

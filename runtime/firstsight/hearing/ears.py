@@ -120,9 +120,9 @@ class Ears:
             case Glimpse(request):
                 self._glimpse(request, cancel)
                 yield Done("ok")
-            case Lesson(request):
+            case Lesson():
                 yield Handover(to_model=False)
-                yield from remembering.remember(self._pipeline, request, cancel)
+                yield from remembering.learn(self._pipeline, errand, cancel)
 
     def close(self) -> None:
         self.recogniser.close()

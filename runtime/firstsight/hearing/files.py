@@ -7,9 +7,9 @@ from dataclasses import replace
 from firstsight.english import commands
 from firstsight.events import Audio, Done, Event, Request, Status, Stream
 from firstsight.hearing.ears import Ears
-from firstsight.hearing.remembering import remember
+from firstsight.hearing.remembering import learn
 from firstsight.pipeline import Pipeline
-from firstsight.talk import STREAMS, Recording
+from firstsight.talk import STREAMS, Lesson, Recording
 
 
 class SpokenRequest:
@@ -31,10 +31,12 @@ class SpokenRequest:
             yield from self._say(commands.NOT_CAUGHT, request, "unusable")
         elif wish.what == "help":
             yield from self._say(commands.HELP, request)
+        elif wish.what == "forget" and wish.words:
+            yield from learn(self._pipeline, Lesson(request, "forget"), cancel)
         elif not request.image:
             yield from self._say(commands.heard(self.words), request)
         elif wish.what == "remember":
-            yield from remember(self._pipeline, request, cancel)
+            yield from learn(self._pipeline, Lesson(request), cancel)
         elif wish.what == "ask" or wish.what in STREAMS:
             if wish.echo:
                 yield self._pipeline.say(wish.echo, request.settings)

@@ -84,7 +84,3 @@ def _undo(wearer: Wearer, last: _Last, lessons_only: bool) -> str:
     if not undone:
         return commands.NOTHING_TO_UNDO
     return commands.undone(change.name, known_before=bool(change.before), known_after=bool(change.after))
-
-
-def remember(pipeline: Pipeline, request: Request, cancel: threading.Event) -> Iterator[Event]:
-    return learn(pipeline, Lesson(request), cancel)

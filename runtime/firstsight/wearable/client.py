@@ -151,7 +151,9 @@ class Wearable:
         with self._lock:
             answer = self.answer = Answer(self.answer.request + 1)
             self.late, self._voice_index, self.streaming = [], None, False
-            self._stream = (message, capture) if capture and isinstance(message, Capture) else None
+            self._wanted.clear()
+            if isinstance(message, Capture):  # after a control, the companion may go on with the stream
+                self._stream = (message, capture) if capture else None
             self._publish(message)
         return answer
 
@@ -168,10 +170,11 @@ class Wearable:
                 beat_at_s = time.monotonic() + protocol.BEAT_S
             if self._wanted.wait(beat_at_s - time.monotonic()):
                 self._wanted.clear()
+                answer = self.answer
                 if (stream := self._stream) and not self._closed:
                     frame = stream[0].model_copy(update={"image": stream[1](self._size or self._usual_size)})
                     with self._lock:
-                        if stream is self._stream:
+                        if answer is self.answer:
                             self._publish(frame)
 
     def _received(self, _: str, channel: str, payload: bytes) -> None:
