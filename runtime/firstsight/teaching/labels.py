@@ -5,8 +5,9 @@ from enum import Enum, auto
 from functools import cache
 
 from firstsight.english import misreadings
+from firstsight.teaching import prints
 from firstsight.teaching.lettering import Lettering, product_in
-from firstsight.teaching.prints import Obstacle, Print, code_digests, digests_in, digests_of, forms, verbatim_digest
+from firstsight.teaching.prints import Obstacle, Print, code_digests, digests_in, digests_of, forms
 
 __all__ = ["Agreement", "agreement", "as_unobstructed", "exactly_the_same", "marks_of", "product_in"]
 
@@ -68,8 +69,9 @@ def agreement(taught: Sequence[Print], seen: Lettering) -> Agreement:
 
 def exactly_the_same(label: Print, seen: Lettering) -> bool:
     """For medicines. Two of them can differ by less than two readings of one word do."""
-    same = bool(label.verbatim) and label.verbatim == verbatim_digest(seen, label.salt)
-    return same and not _other_barcode([label], seen)
+    same = bool(label.verbatim) and label.verbatim == prints.verbatim_digest(seen, label.salt)
+    other_pack = label.pack and seen.barcode and label.pack != prints.pack_digest(seen, label.salt)
+    return same and not (other_pack or _other_barcode([label], seen))
 
 
 def as_unobstructed(taught: Sequence[Obstacle], seen: Sequence[Obstacle]) -> bool:

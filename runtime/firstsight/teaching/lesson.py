@@ -106,7 +106,10 @@ def _objection(example: Example, medicine: bool, catalogue: Catalogue) -> str | 
 
 
 def _of_one_label(examples: Sequence[Example], earlier: Sequence[Print]) -> list[Example]:
-    """The photos of a medicine that can be kept. A reading that most of them contradict is a misreading."""
+    """The photos of a medicine that can be kept. A reading that most of them contradict is a misreading.
+
+    A barcode alone is kept only if there is no label, since it would name any patient's pack.
+    """
     worded = [each for each in examples if not _only_a_barcode(each)]
     whole = [each for each in worded if _is_whole(each.look)]
     readings = Counter(each.look.label.verbatim for each in whole)
@@ -120,7 +123,9 @@ def _of_one_label(examples: Sequence[Example], earlier: Sequence[Print]) -> list
             raise Unteachable(example.title, _TWO_LABELS)
         if label.verbatim == usual and first and not labels.exactly_the_same(first, label):
             raise Unteachable(example.title, _ANOTHER_LABEL)
-    return [each for each in whole if each.look.label.verbatim == usual] + list(filter(_only_a_barcode, examples))
+    if first and not whole:
+        raise Unteachable(examples[0].title, _ANOTHER_LABEL)
+    return [each for each in whole if each.look.label.verbatim == usual] or list(examples)
 
 
 def _is_whole(look: Look) -> bool:

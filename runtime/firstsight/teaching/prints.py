@@ -43,7 +43,8 @@ class Print(Stored):
     codes: tuple[tuple[bytes, bytes], ...] = ()
     verbatim: bytes = b""
     obstacles: tuple[Obstacle, ...] = ()
-    barcode: str = ""
+    barcode: str = ""  # which names the thing by itself
+    pack: bytes = b""  # a medicine's barcode, which does not: it is on other patients' packs too
     outdated: bool = False  # a medicine's, from version 1
 
     @property
@@ -61,10 +62,11 @@ def new_salt() -> bytes:
 
 def print_of(seen: Lettering, salt: bytes, medicine: bool, obstacles: Sequence[Obstacle] = ()) -> Print:
     """A medicine has one digest for all of its label, so no guess at a name or a drug alone can be confirmed."""
-    whole = Print(salt=salt, verbatim=verbatim_digest(seen, salt), obstacles=tuple(obstacles), barcode=seen.barcode)
+    whole = Print(salt=salt, verbatim=verbatim_digest(seen, salt), obstacles=tuple(obstacles))
     if medicine:
-        return whole
+        return whole.model_copy(update={"pack": pack_digest(seen, salt)})
     digests = {
+        "barcode": seen.barcode,
         "main": tuple(_kept(word, salt) for word in seen.main),
         "guessed": tuple(_kept(word, salt) for word in seen.guessed),
         "rest": tuple(sorted(digests_of(seen.rest[:_OTHER_WORDS], salt))),
@@ -96,13 +98,17 @@ def verbatim_digest(seen: Lettering, salt: bytes) -> bytes:
     return _digest(seen.verbatim, salt, _VERBATIM_BYTES) if seen.verbatim else b""
 
 
+def pack_digest(seen: Lettering, salt: bytes) -> bytes:
+    return _digest(seen.barcode, salt, _WORD_BYTES) if seen.barcode else b""
+
+
 def from_version_1(stored: dict[str, Any], medicine: bool) -> Print:
     """That kept words as they were read, and none of a medicine's short words, its numbers or their order."""
     seen = TypeAdapter(Lettering).validate_python(stored)
     if not seen.words:
         return Print(barcode=seen.barcode)
     if medicine or medicines.is_a_medicines(" ".join(seen.words)):
-        return Print(barcode=seen.barcode, outdated=True)
+        return Print(outdated=True)
     return print_of(seen, _UPGRADE_SALT, medicine=False)
 
 
