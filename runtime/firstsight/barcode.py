@@ -1,7 +1,7 @@
 """What a barcode or a QR code holds."""
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, auto
 
 
 class Symbol(str, Enum):
@@ -43,6 +43,55 @@ class Network:
     password: str = field(repr=False)  # empty if the code gives none
 
 
+class Purpose(Enum):
+    CONTACT = auto()
+    EVENT = auto()
+    EMAIL = auto()
+    TEXT = auto()
+    CALL = auto()
+    PLACE = auto()
+    SIGN_IN = auto()  # sets up one-time passwords. Its secret is not kept
+
+
+class Detail(Enum):
+    """In the order that they are said."""
+
+    NAME = auto()
+    STATUS = auto()
+    ROLE = auto()
+    COMPANY = auto()
+    START = auto()
+    END = auto()
+    REPEATS = auto()
+    TO = auto()
+    PHONE = auto()
+    FAX = auto()
+    EMAIL = auto()
+    ADDRESS = auto()
+    LINK = auto()
+    LATITUDE = auto()
+    LONGITUDE = auto()
+    SUBJECT = auto()
+    MESSAGE = auto()
+    NOTE = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class Moment:
+    day: Day
+    clock: str  # such as 14:30. Empty for the whole day
+    zone: str
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a phone would act on."""
+
+    purpose: Purpose
+    details: tuple[tuple[Detail, Moment | str], ...]
+
+
 @dataclass(frozen=True)
 class Barcode:
     symbol: Symbol
@@ -50,3 +99,4 @@ class Barcode:
     printed: str = field(default="", compare=False)  # a product's digits as they stand under its bars: 8, 12 or 13
     elements: tuple[tuple[Element, Day | str], ...] = ()
     network: Network | None = None  # and then the text is its name
+    card: Card | None = None  # and then the text is that of its details

@@ -95,3 +95,63 @@ def test_any_gs1_data_can_be_worded(pieces):
 
     data = "".join(pieces)
     assert heard([Barcode(Symbol.OTHER, data, elements=elements_in(data))]).startswith("A barcode")
+
+
+EVENT = "BEGIN:VEVENT\nSUMMARY:Choir\nDTSTART{}\nEND:VEVENT"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            "BEGIN:VCARD\r\nVERSION:3.0\r\nN:Park;Jo;;Dr;\r\nORG:Mill\\, Ltd\r\nTEL;TYPE=FAX:5550199\r\n"
+            "item1.EMAIL:jo@exam\r\n ple.org\r\nEND:VCARD",
+            "a contact, which says: Dr Jo Park. Mill, Ltd. Fax 5550199. Email jo@example.org.",
+        ),
+        (
+            "BEGIN:VCARD\nN:X;Y\nFN;ENCODING=QUOTED-PRINTABLE:Ren=C3=A9\nPHOTO:AAAA\nEND:VCARD",
+            "a contact, which says: René. It has fields that I don't know.",
+        ),
+        ("MECARD:N:Park,Jo;TEL:5550100;;", "a contact, which says: Jo Park. Phone 5550100."),
+        (
+            "BEGIN:VCALENDAR\nBEGIN:VTIMEZONE\nDTSTART:19700329T020000\nEND:VTIMEZONE\n"
+            + EVENT.format(":20280612T140000Z\nSTATUS:CANCELLED"),
+            "an event, which says: Choir. Status: CANCELLED. Starts 12 June 2028 at 14:00 UTC.",
+        ),
+        (
+            EVENT.format(";VALUE=DATE:20280612\nDTEND;VALUE=DATE:20280615"),
+            "an event, which says: Choir. Starts 12 June 2028. Ends 14 June 2028.",
+        ),
+        ("mailto:a+b@example.org?subject=Hi%20Jo", "an email, which says: To a+b@example.org. Subject: Hi Jo."),
+        ("MATMSG:TO:a@example.org;SUB:Hi;;", "an email, which says: To a@example.org. Subject: Hi."),
+        ("tel:+15550100", "a call, which says: Phone +15550100."),
+        ("SMSTO:5550100:Note: late", "a text message, which says: To 5550100. Message: Note: late."),
+        ("sms:5550100?body=STOP", "a text message, which says: To 5550100. Message: STOP."),
+        ("geo:-33.86,151.2;u=5", "a place, which says: Latitude 33.86 south. Longitude 151.2 east."),
+        ("geo:0,0?q=4+Mill+Lane", "a place, which says: 4 Mill Lane."),
+    ],
+)
+def test_a_code_for_a_contact_an_event_a_message_or_a_place_is_said_in_words(text, said):
+    assert Stage(pages=lambda *_: decoded(text, BarcodeFormat.QRCode)).said("read") == [f"A QR code for {said}"]
+
+
+def test_a_contact_s_number_answers_a_question_and_is_said_by_its_digits():
+    codes = decoded("MECARD:N:Park,Jo;TEL:5550100;EMAIL:jo@example.org;;", BarcodeFormat.QRCode)
+    said = heard(codes, Query(Intent.LOOK_UP, fact=Fact.PHONE), print_="Scan me")
+    assert "five five five" in said.replace(",", "") and "example" not in said
+
+
+@pytest.mark.parametrize("text", ["otpauth://totp/Mill:jo?secret=KRSXG5", " OTPAUTH-migration://offline?data=KRSXG5"])
+def test_a_one_time_password_s_secret_is_neither_kept_nor_spoken(text):
+    codes = decoded(text, BarcodeFormat.QRCode)
+    assert "KRSX" not in repr(codes)
+    for query in (None, Query(Intent.LOOK_UP, fact=Fact.PASSWORD)):
+        assert "I don't say its secret" in heard(codes, query)
+
+
+@given(
+    st.sampled_from(["BEGIN:VCARD\n", "BEGIN:VEVENT\n", "MECARD:", "mailto:", "tel:", "smsto:", "geo:", "otpauth://"]),
+    st.lists(st.sampled_from([*":;,?=%\\\n[{1", "N", "DTSTART:", "DTEND:", "00010101", "20281399", "T2500"])),
+)
+def test_any_card_can_be_worded(opening, pieces):
+    assert heard(decoded(opening + "".join(pieces), BarcodeFormat.QRCode)).startswith("A QR code")

@@ -2,7 +2,7 @@
 
 import re
 
-from firstsight.barcode import Barcode, Day, Element, Network, Symbol
+from firstsight.barcode import Barcode, Card, Day, Detail, Element, Moment, Network, Purpose, Symbol
 from firstsight.english import spelling
 from firstsight.english.misreadings import pronounceable
 from firstsight.english.numbers import spoken
@@ -32,12 +32,43 @@ _ANSWERING = {
     Fact.DATE: (Element.EXPIRY, Element.BEST_BEFORE, Element.SELL_BY, Element.DUE, Element.MADE, Element.PACKED),
     Fact.QUANTITY: (Element.KILOGRAMS, Element.POUNDS),
 }
+_PURPOSES = {
+    Purpose.CONTACT: "a contact",
+    Purpose.EVENT: "an event",
+    Purpose.EMAIL: "an email",
+    Purpose.TEXT: "a text message",
+    Purpose.CALL: "a call",
+    Purpose.PLACE: "a place",
+    Purpose.SIGN_IN: "an authenticator app",
+}
+_DETAILS = {
+    Detail.STATUS: "Status: {}",
+    Detail.START: "Starts {}",
+    Detail.END: "Ends {}",
+    Detail.REPEATS: "It repeats",
+    Detail.TO: "To {}",
+    Detail.PHONE: "Phone {}",
+    Detail.FAX: "Fax {}",
+    Detail.EMAIL: "Email {}",
+    Detail.ADDRESS: "At {}",
+    Detail.LINK: "Website {}",
+    Detail.LATITUDE: "Latitude {}",
+    Detail.LONGITUDE: "Longitude {}",
+    Detail.SUBJECT: "Subject: {}",
+    Detail.MESSAGE: "Message: {}",
+    Detail.NOTE: "Note: {}",
+    Detail.OTHER: _ELEMENTS[Element.OTHER],
+}
+_SIDES = {Detail.LATITUDE: ("north", "south"), Detail.LONGITUDE: ("east", "west")}
+_ASKED = {Fact.PHONE: (Detail.PHONE,), Fact.LINK: (Detail.EMAIL, Detail.LINK), Fact.DATE: (Detail.START,)}
 
 
 def sentence(kind: Kind, code: Barcode, own_name: str = "", asked: Fact | None = None) -> Sentence:
     """`own_name` is what the user taught it."""
     if code.network:
         return _of_a_network(kind, code, code.network, asked is Fact.PASSWORD)
+    if code.card:
+        return _of_a_card(kind, code, code.card, asked)
     if code.elements and asked is not Fact.LINK:
         return _of_elements(kind, code, asked)
     return Sentence(kind, "ocr", words(code, own_name))
@@ -45,6 +76,9 @@ def sentence(kind: Kind, code: Barcode, own_name: str = "", asked: Fact | None =
 
 def answers(code: Barcode, fact: Fact) -> bool:
     """Whether one of its fields is that fact."""
+    if card := code.card:
+        secret = fact is Fact.PASSWORD and card.purpose is Purpose.SIGN_IN
+        return secret or any(detail in _ASKED.get(fact, ()) for detail, _ in card.details)
     if fact in (Fact.PASSWORD, Fact.TITLE):
         return code.network is not None
     return any(element in _ANSWERING.get(fact, ()) for element, _ in code.elements)
@@ -89,6 +123,39 @@ def _of_elements(kind: Kind, code: Barcode, asked: Fact | None) -> Sentence:
         written.append(form.format(text))
         said.append(form.format(spelling.exactly(text.lower())) if element in _SPELT else spoken(written[-1]))
     return Sentence(kind, "ocr", " ".join(written), spoken=" ".join(said))
+
+
+def _of_a_card(kind: Kind, code: Barcode, card: Card, asked: Fact | None) -> Sentence:
+    narrow = asked and card.purpose is Purpose.CONTACT and answers(code, asked)
+    wanted = (Detail.NAME, *_ASKED[asked]) if asked and narrow else tuple(Detail)
+    # A text that is withheld takes its details with it.
+    told = [(detail, value) for detail, value in card.details if code.text or isinstance(value, Moment)]
+    lines = [(detail, _detail(detail, value)) for detail, value in told if detail in wanted]
+    lines = [(detail, line) for detail, line in lines if pronounceable(line)]
+    written = [f"A {_name(code)} for {_PURPOSES[card.purpose]}{', which says:' if lines else '.'}"]
+    said, room = [spoken(written[0])], _LONGEST_CODE
+    for detail, line in lines:
+        written.append(f"{line[:room].rstrip('.')}.")
+        dialled = detail in (Detail.PHONE, Detail.FAX) or (detail is Detail.TO and card.purpose is Purpose.TEXT)
+        said.append(spoken(re.sub(r"[+\d][\d ().-]*\d", _by_digits, written[-1]) if dialled else written[-1]))
+        if (room := room - len(line)) < 0:
+            break
+    ending = ["It goes on for too long to say."] * (room < 0)
+    ending += ["I don't say its secret."] * (card.purpose is Purpose.SIGN_IN)
+    return Sentence(kind, "ocr", " ".join(written + ending), spoken=" ".join(said + ending))
+
+
+def _by_digits(number: re.Match[str]) -> str:
+    return spelling.exactly(re.sub(r"[^+\d]", "", number[0]))
+
+
+def _detail(detail: Detail, value: Moment | str) -> str:
+    if isinstance(value, Moment):
+        zone = value.zone if value.zone in ("", "UTC") else f"{value.zone.replace('_', ' ')} time"
+        value = _date(value.day) + f" at {value.clock} {zone}" * bool(value.clock)
+    elif detail in _SIDES:
+        value = f"{value.lstrip('-')} {_SIDES[detail][value.startswith('-')]}"
+    return _DETAILS.get(detail, "{}").format(_plain(value))
 
 
 def _date(day: Day) -> str:

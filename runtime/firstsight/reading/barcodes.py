@@ -10,7 +10,7 @@ from zxingcpp import BarcodeFormat, ContentType
 
 from firstsight.barcode import Barcode, Symbol
 from firstsight.page import Unread
-from firstsight.reading import payloads
+from firstsight.reading import cards, payloads
 
 # Codabar and ITF are left out: with no check digit, stripes and half a code decode as a wrong number.
 _FORMATS = (
@@ -65,6 +65,8 @@ def _barcode(result: zxingcpp.Barcode) -> Barcode:
         return Barcode(symbol, result.text, elements=payloads.elements_in(result.bytes.decode("latin-1")))
     if network := payloads.network_in(result.text):
         return Barcode(symbol, network.name, network=network)
+    if card := cards.card_in(result.text):
+        return Barcode(symbol, " ".join(value for _, value in card.details if isinstance(value, str)), card=card)
     return Barcode(symbol, result.text, elements=payloads.elements_of_link(result.text))
 
 

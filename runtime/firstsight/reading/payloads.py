@@ -33,9 +33,14 @@ def elements_of_link(text: str) -> Elements:
 def network_in(text: str) -> Network | None:
     if text[:5].upper() != "WIFI:":
         return None
-    settings = {key.upper(): _unescaped(value) for key, value in _SETTING.findall(text, 5)}
+    settings = dict(settings_in(text[5:]))
     is_open = settings.get("T", "").lower() == "nopass"
     return Network(settings.get("S", ""), "" if is_open else settings.get("P", ""))
+
+
+def settings_in(text: str) -> list[tuple[str, str]]:
+    """Of the form KEY:value;KEY:value;"""
+    return [(key.upper(), _unescaped(value)) for key, value in _SETTING.findall(text)]
 
 
 def _unescaped(value: str) -> str:
