@@ -135,3 +135,44 @@ def test_real_print_is_quoted_whole(understanding, face):
     assert stage.said("ask", "What date is on this?", encoded(letter)) == [
         "It says: Your delivery on 9 July 2028 will not take place."
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "fact", "kept"),
+    [
+        ("Date: 3 May 2028\nRoom: 4\nStatus: Cancelled", Fact.DATE, "3 May 2028. Status: Cancelled"),
+        ("Status | Waiting list\nGuests | 2\n\nArrival | 03/05/2028", Fact.DATE, "Waiting list"),
+        ("POSTPONED\n\nSpring fair\n\nDate: 3 May 2028", Fact.DATE, "POSTPONED"),
+        ("Your scan was on 3 May. Dr Lee is away. We have had to cancel.", Fact.DATE, "had to cancel"),
+        ("Your scan on 3 May has been moved. Come on 9 May.", Fact.DATE, "9 May"),
+        ("Date: 03/04/2028 10:30\nVisit: 17 April", Fact.DATE, "17 April"),
+        ("Total | £84.10\n\nThank you. Do not pay.", Fact.TOTAL, "Do not pay"),
+        ("THIS IS NOT A BILL\n\nCharges | $9.00\nYou owe | $4.00", Fact.TOTAL, "NOT A BILL"),
+        ("Total | $31.00\n\nPAID", Fact.TOTAL, "PAID"),
+        ("New balance | $904.33\nMinimum payment due | $35.00", Fact.TOTAL, "It says: New balance, $904.33"),
+        ("Account | Due date | Amount due\n5512 | 04/11/2028 | $73.19", Fact.TOTAL, "$73.19"),
+        ("Old balance | Payments | New balance\n$50.00 | $20.00 | $30.00", Fact.TOTAL, "$20.00, $30.00"),
+        ("Item | Amount due\nTea | 2.00\nCake | 3.00\nTotal | 5.00", Fact.TOTAL, "Total, 5.00"),
+        ("Mfg: 02/2027\n\nBest before 18 months from manufacture", Fact.EXPIRY, "02/2027"),
+        ("Made without nuts. However, we cannot promise it. Keep dry.", Fact.INGREDIENTS, "cannot promise"),
+    ],
+)
+def test_what_undoes_or_completes_an_answer_comes_with_it(text, fact, kept):
+    assert kept in heard(text, fact, {Fact.DATE: "scan", Fact.INGREDIENTS: "nuts"}.get(fact, "owe"))
+
+
+def test_terms_and_conditions_are_no_status():
+    said = heard("Date: 3 May 2028\n\nTickets cannot be cancelled. If it is postponed, we will write.", Fact.DATE)
+    assert said == "It says: Date: 3 May 2028. I can read the rest."
+
+
+def test_a_running_balance_is_given_at_both_its_ends():
+    rows = "".join(f"\n{day} Mar | 1.00 | {90 - day}.00" for day in range(1, 9))
+    said = heard(f"Date | Out | Balance{rows}", Fact.TOTAL, "balance")
+    assert said.count("Balance") == 1
+    assert "1 Mar, 1.00, 89.00" in said and "8 Mar, 1.00, 82.00" in said and "4 Mar" not in said
+
+
+def test_a_heading_names_the_value_in_its_own_column():
+    said = heard("LOT | MFG | EXP\nA2291 | 05/2026 | 04/2029", Fact.EXPIRY)
+    assert said == "It says: LOT, MFG, EXP. A2291, 05/2026, 04/2029."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from firstsight.barcode import Barcode, Element
 from firstsight.english import barcodes
-from firstsight.english.facts import contacts, dates, labels, money, prose
+from firstsight.english.facts import contacts, dates, labels, money, prose, statuses
 from firstsight.english.facts.quotations import Quotations
 from firstsight.english.facts.spans import Found, Print
 from firstsight.meaning import Fact, Target
@@ -33,6 +33,7 @@ _FINDERS: dict[Fact, Callable[[Print, Sequence[str]], Found]] = {
     Fact.PHONE: contacts.phone,
     Fact.LINK: contacts.link,
 }
+_UNDOING = {Fact.DATE: statuses.OF_A_DATE, Fact.TOTAL: statuses.OF_A_SUM, Fact.PRICE: statuses.OF_A_SUM}
 _CODES = re.compile(r"\b(?:bar ?codes?|qr|upc|ean)\b")
 _NUMBERED = {Element.BATCH: re.compile(r"\b(?:batch|lot)\b"), Element.SERIAL: re.compile(r"\bserial\b")}
 
@@ -53,7 +54,9 @@ def look_up(page: Page, fact: Fact, targets: Sequence[Target] = ()) -> Answer:
     codes = tuple(code for code in page.barcodes if _wanted(code, fact, " ".join(words), found))
     if codes and (not exact or _CODES.search(" ".join(words))):
         return Answer((), True, codes)
-    passages = tuple(found.polish(each).passage() for each in Quotations(print_).of(found.spans, found.most))
+    riders = statuses.of(print_, _UNDOING[fact]) if found.spans and fact in _UNDOING else ()
+    quotations = Quotations(print_).of(found.spans, found.most, riders)
+    passages = tuple(found.polish(each).passage() for each in quotations)
     missing = () if codes else tuple(map(Target, found.missing))
     return Answer(passages, exact, codes, missing, found.rivals and len(passages) > 1)
 

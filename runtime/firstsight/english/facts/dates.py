@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from firstsight.english.facts import prose
+from firstsight.english.facts import money, prose, statuses
 from firstsight.english.facts.quotations import is_item
 from firstsight.english.facts.spans import Found, Print, Span, each_of, either, exactly
 
@@ -34,12 +34,14 @@ _EXPIRY = re.compile(
 _OTHER_DATE = re.compile(
     r"\b(?:mf[gd]|manufactur\w+|made|pack(?:ed)?|pkd|prod\w*|lot|batch|issued?|born|birth|dob)\b", re.I
 )
+_PERIOD = re.compile(r"\b(?:day|week|month|year)s?\b", re.I)  # as in "best before 6 months from packing"
 _DATED = re.compile(r"\bdated?\b", re.I)
 _CODE = re.compile(
     r"(?<!\S)(?:[a-z]+ ?(?:no\b\.?|#) ?:? ?\S*\d\S*|#\d\S*|(?:[a-z]+: ?)?(?:\d{5,}|[a-z][a-z-]*\d[a-z\d-]*))(?!\S)",
     re.I,
 )
 _BARE_DATE = re.compile(rf"{_WHOLE}|(?:{_NUMBERED_MONTH}[/.-]|{_MONTH}\W{{0,2}}){_YEAR}", re.I | re.VERBOSE)
+_MOST_OTHERS = 3
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,18 @@ def date(page: Print, words: Sequence[str]) -> Found:
     def labelled(phrase: str) -> list[Span]:
         return [span for word in phrase.split() for span in page.labelled(prose.pattern_for(word), _DATE)]
 
-    if (named := each_of(words, labelled)).spans:
-        return named
     dates = [*_dates(page, _DATE), *_dates(page, _UNSPACED)]
+    if (named := each_of(words, labelled)).spans:
+        # Where a date has been called off, another on the page may take its place.
+        others = [each.value for each in dates] if statuses.of(page, statuses.OF_A_DATE) else []
+        return replace(named, spans=(*named.spans, *others[-_MOST_OTHERS:]))
     best = max((each.standing for each in dates), default=None)
     distinct: dict[str, Span] = {}
-    for each in dates:  # a letter's own date is seldom the one that it was sent to tell
-        if each.standing == best or not is_item(each.line.text):
+    is_bill = money.is_bill(page)
+    # A letter's own date is seldom the one that it was sent to tell.
+    for each in sorted(dates, key=lambda each: each.standing != best):
+        rival = each.value.sure and not (is_bill or _EXPIRY.search(each.line.text))
+        if each.standing == best or rival or not is_item(each.line.text):
             distinct.setdefault(each.key, each.value)
     found = exactly(distinct.values())
     return replace(found, polish=lambda row: _less_codes(row, found.spans[0])) if len(distinct) == 1 else found
@@ -82,13 +89,15 @@ def expiry(page: Print, _: Sequence[str]) -> Found:
     dated = list(page.labelled(_EXPIRY, _LOOSE_DATE))
     pointing = [hit for line in page.lines for hit in line.found(_EXPIRY)]
     others = [line for line in page.lines if _OTHER_DATE.search(line.text)]
-    claimed = {spot for span in (*dated, *page.labelled(_OTHER_DATE, _LOOSE_DATE)) for spot in span.spots}
+    made = list(page.labelled(_OTHER_DATE, _LOOSE_DATE))
+    claimed = {spot for span in (*dated, *made) for spot in span.spots}
     bare = [each.value for each in _dates(page, _DATE) if each.value.spots[0] not in claimed]
     strays = [cell for cell in page.cells if _BARE_DATE.fullmatch(cell.text) and cell.spots[0] not in claimed]
     if pointing and others and strays:  # the dates are out of line with their labels, so either may be the one
         spans = sorted([*others, *(dated or pointing), *strays], key=lambda span: span.box.y)
         return Found(tuple(spans), rivals=True)
-    return either(exactly(dated or [*pointing[:1], *strays, *bare] * bool(pointing)), exactly(bare, most=2))
+    start = made if any(_PERIOD.search(line.text) for line in page.lines if _EXPIRY.search(line.text)) else []
+    return either(exactly(dated or [*pointing[:1], *start, *strays, *bare] * bool(pointing)), exactly(bare, most=2))
 
 
 def _less_codes(row: Span, date: Span) -> Span:

@@ -18,7 +18,9 @@ _FINAL = re.compile(
         |(?:please|you)\ (?:pay|owe)\b""",
     re.I | re.VERBOSE,
 )
-_PLAIN = re.compile(rf"{_TOTAL}|^\W*(?:amount|balance|due)\W*$", re.I)
+_PLAIN = re.compile(
+    rf"{_TOTAL}|^\W*(?:amount|(?:(?:new|closing|current|statement|outstanding) )?balance|due)\W*$", re.I
+)
 _SUBTOTAL = re.compile(rf"sub\W*{_TOTAL}|ex[ce]l|before|\bex\.? ?(?:vat|gst|tax)", re.I)
 _OTHER_SUM = re.compile(
     rf"""(?<!sub){_TOTAL}\W*(?:q(?:uanti)?ty|items?|tax|g\w?st|vat|sav\w+|disc\w*|points?|tips?|tender\w*|includes|number|\d+%)
@@ -34,6 +36,7 @@ _ADJUSTS = re.compile(rf"{_ROUNDING.pattern}|\b(?:disc|coupon|voucher|tip|gratui
 _TAX = re.compile(r"\b(?:gst|vat|tax)\b", re.I)
 _TAX_TABLE = re.compile(r"(?:gst|vat|tax)\W*(?:summary|analysis|breakdown)", re.I)
 _WITH_TAX = re.compile(r"\binc(?:l\w*)?\W*(?:of )?(?:\d+% ?)?(?:gst|vat|tax)\b(?:[ @]*\d+ ?%\)?)?(?: :)?", re.I)
+_LIMIT = re.compile(r"\b(?:limit|available)\b", re.I)
 _BALANCE = re.compile(r"\bbal(?:ance)?\b", re.I)
 _MOST_STEPS = 6  # lines from a total to what is left of it
 _LARGE_SHARE = 0.6  # of the largest price's height
@@ -63,7 +66,7 @@ class _Sum:
 
 def total(page: Print, words: Sequence[str]) -> Found:
     if any("balance" in phrase for phrase in words):
-        return exactly(page.labelled(_BALANCE, _AMOUNT), most=None)
+        return exactly(_balances(page), most=None)
     sums = list(_sums(page))
     paid = _paid_cents(sums)
     totals = [each for each in sums if each.rank]
@@ -73,6 +76,9 @@ def total(page: Print, words: Sequence[str]) -> Found:
         lines = (chosen.line, *([] if tendered else _what_follows(sums, agreed[-1])))
         return Found(lines, polish=lambda quotation: _brief(_vouched(quotation, chosen.amount)))
     best = max((each.rank for each in totals), default=0)
+    columns = _columns(page, _FINAL) or ([] if best or paid else _columns(page, _PLAIN))
+    if best < 3 and (headed := [column[0] for column in columns if len(column) == 1]):
+        return exactly([*headed, *(each.line for each in totals if each.rank > 1)])
     rivals = [each for each in totals if each.rank == best]
     # A total gives way to a later one if a line between them says why they differ.
     standing = [each for each in rivals if not _adjusted(sums, each, rivals[-1])]
@@ -105,15 +111,29 @@ def is_bill(page: Print) -> bool:
     return any(each.rank for each in _sums(page))
 
 
+def _balances(page: Print) -> list[Span]:
+    """Of a running balance, both ends: some statements have the latest at the top."""
+    between = {spot for column in _columns(page, _BALANCE) for cell in column[1:-1] for spot in cell.spots}
+    return [span for span in page.labelled(_BALANCE, _AMOUNT) if not between.issuperset(span.spots)]
+
+
+def _columns(page: Print, heading: re.Pattern[str]) -> list[list[Span]]:
+    """The amounts under each such heading."""
+    tops = (cell for cell in page.cells if heading.search(cell.text) and not _AMOUNT.search(cell.spots[0].row.text))
+    columns = ([cell for cell in page.column(top) if _AMOUNT.search(cell.text)] for top in tops)
+    return [column for column in columns if column]
+
+
 def _only_a_price(row: Span) -> bool:
     return len(row.spots) <= 3 and bool(_AMOUNT.search(row.text))
 
 
 def _sums(page: Print) -> Iterator[_Sum]:
     """Down to any table of taxes, whose own total is not the bill's."""
+    items = {cell.spots[-1] for column in _columns(page, _FINAL) if len(column) > 1 for cell in column}
     for line in takewhile(lambda line: not _TAX_TABLE.search(line.text), page.lines):
         if not _AMOUNT.search(line.text) and _FINAL.search(line.text) and _only_a_price(page.below(line)):
-            line += page.below(line)
+            line += page.below(line) if items.isdisjoint(page.below(line).spots) else Span()
         if matches := list(_AMOUNT.finditer(line.text)):
             *_, amount = line.found(_AMOUNT)
             digits = re.sub(r"\D", "", matches[-1][0])
@@ -178,4 +198,4 @@ def _what_follows(sums: list[_Sum], total: _Sum) -> list[Span]:
 
 
 def _explained(sum_: _Sum) -> bool:
-    return bool(_OTHER_SUM.search(sum_.label) or _SUBTOTAL.search(sum_.label) or _TAX.search(sum_.label))
+    return any(each.search(sum_.label) for each in (_OTHER_SUM, _SUBTOTAL, _TAX, _LIMIT))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from firstsight.english.facts.spans import Print, Span, Spot, cut, hangs_on, starts_sentence
 from firstsight.page import Row
@@ -13,28 +14,46 @@ _NAMED = re.compile(r"[^\s:\d]+(?: [^\s:\d]+){0,2} ?:")
 _PLAIN_HEADING = re.compile(r"\W*(?:(?:amount|amt|price|total|cost|value)\W*)?(?:[A-Z]{2,3}\W*)?", re.I)
 _YEAR_OR_MEASURE = re.compile(r"(?i)\b(?:per|each) ?\d+|\(\d+ ?\w+\)|(?<![\d.,/-])(?:19|20)\d\d(?![\d.,/-])")
 _SHORTENED = re.compile(r"[A-Z][A-Za-z]{1,3}\.")  # as in "Mfg. Date"
+_TAKES_BACK = re.compile(
+    r"^(?:but|except|(?:this|that|it)\b.*\b(?:not|cannot|no longer|only))\b|\b(?:however|unfortunately|instead[.,]"
+    r"|(?:cannot|can't|not|unable to) (?:be )?guarantee)",
+    re.I,
+)
 _OTHER_SIZE = 1.5  # times the height of the line before
 _LABEL_WORDS = 4
+_MOST_RIDERS = 3
 
 
 class Quotations:
     def __init__(self, page: Print) -> None:
         self._page = page
 
-    def of(self, found: Iterable[Span], most: int | None = None) -> list[Span]:
-        """Those of the first `most` that differ. A table's row comes after the table's heading."""
+    def of(self, found: Iterable[Span], most: int | None = None, riders: Iterable[Span] = ()) -> list[Span]:
+        """Those of the first `most` that differ, and then the riders. A table's row comes after the table's heading."""
         said: dict[str, Span] = {}
+        self._add(said, found, most)
+        self._add(said, riders, _MOST_RIDERS)
+        return list(said.values())
+
+    def _add(self, said: dict[str, Span], found: Iterable[Span], most: int | None) -> None:
         count = 0
         for span in found:
             whole = self._whole(self._labelled(span))
-            if _key(whole) in said or any(set(whole.spots) <= set(each.spots) for each in said.values()):
+            heard = {spot for each in said.values() for spot in each.spots}
+            if _key(whole) in said or heard.issuperset(whole.spots):
                 continue
             if count == most:
                 break
             count += 1
-            for each in (*self._heading(whole), whole):
-                said.setdefault(_key(each), each)
-        return list(said.values())
+            for each in (*self._heading(whole), whole, *self._afterthoughts(whole)):
+                if not heard.issuperset(each.spots):
+                    said.setdefault(_key(each), each)
+
+    def _afterthoughts(self, whole: Span) -> Iterator[Span]:
+        """The sentences straight after it that take some of it back."""
+        units = list(dict.fromkeys(self._units.values()))
+        after = units[units.index(self._units[whole.spots[-1]]) + 1 :]
+        return takewhile(lambda unit: _TAKES_BACK.search(unit.text), after)
 
     def _whole(self, span: Span) -> Span:
         units = dict.fromkeys(self._units[spot] for spot in span.spots)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 
 from firstsight.english import printed
 from firstsight.english.facts.stamps import aligned
@@ -159,13 +159,23 @@ class Print:
         )
         return min(under, key=lambda row: row.box.y, default=Span())
 
+    def column(self, heading: Span) -> list[Span]:
+        """The cells under a cell of a table's top row."""
+        top, box = heading.spots[0].row, heading.box
+        table = [cell for cell in self.cells if cell.block == top.block and len(cell.spots[0].row.cells) > 1]
+        if not table or table[0].spots[0].row is not top:
+            return []
+        return [cell for cell in table if cell.spots[0].row is not top and _columns_meet(box, cell.box)]
+
     def labelled(self, label: re.Pattern[str], value: re.Pattern[str]) -> Iterator[Span]:
-        """Each label, as far as the first value after it on its line or under it."""
+        """Each label, as far as the first value after it on its line or under it. A heading names its whole column."""
         for line in self.lines:
             for named in line.found(label):
                 rest, under = line.onwards(named), self.below(named)
                 if beside := next(rest.found(value), None):
                     yield rest.through(beside)
+                elif column := [hit for cell in self.column(named) for hit in islice(cell.found(value), 1)]:
+                    yield from (rest + column[0], *column[1:])
                 elif beneath := next(under.found(value), None):
                     yield rest + under.through(beneath)
 
