@@ -108,7 +108,7 @@ def test_speech_has_no_gap_while_large_frames_stream_up(new_board, tmp_path):
         assert heard.unbroken(board.events(), warning.audio.pcm)
         assert {request.mode for request in rig.pipeline.requests[1:]} == {"watch"}
         assert [len(request.image) for request in rig.pipeline.requests[:4]] == [300_002] * 4
-        board.press(hold_ms=800 + 3 * 1500 + 750)  # Louder, after which it goes on
+        board.order(button=heard.taps(1, 800 + 3 * 1500 + 750))  # Louder, after which it goes on
         until(lambda: [(each.mode, each.settings.volume) for each in rig.pipeline.requests[-2:]] == [("watch", 95)] * 2)
 
 
