@@ -12,7 +12,8 @@ _NO_MEDICINE = re.compile(
 )
 _DISPENSED = re.compile(
     r"""\b(?:chemists?|apothe\w+|dispens(?:ed|ing|ary)|as\ directed|injectable|suppositor\w+|pessar\w+|transdermal
-    |by\ mouth|u-[1-5]00|(?:take|give|use|apply|inject|inhale|instill?|insert|chew|dissolve|puffs?|drops?)\b.{0,50}?\b
+    |by\ mouth|u-[1-5]00|(?:take|give|use|apply|inject|inhale|instill?|insert|chew|dissolve|puffs?|drops?)\b
+        (?!\ (?:away|out|within)\b).{0,50}?\b
         (?:daily|nightly|weekly|(?:a|per|each|every)\ (?:day|week|night|morning)|every\ (?:\S+\ ){1,3}hours?
         |at\ (?:night|bedtime)|in\ the\ morning|(?:when|as|if)\ (?:required|needed)
         |(?:before|after|with)\ (?:food|meals)))\b""",
