@@ -98,10 +98,11 @@ def test_a_codes_text_is_quoted_on_one_line_and_within_reason():
     assert len(long) < 400 and long.endswith("It goes on for too long to say.")
 
 
-@pytest.mark.parametrize(
-    ("given", "meant"),
-    [("f8.32", "£8.32"), ("-S4.99", "-$4.99"), ("2.046k9", "2.046kg")]
-    + [(word, word) for word in ("f2.8", "S10", "K9")],
-)
-def test_a_twin_is_mended_only_where_nothing_else_could_be_printed(given, meant):
-    assert misreadings.mended(given) == meant
+@pytest.mark.parametrize("text", ["f8.32", "-S4.99", "2.046k9"])
+def test_a_twin_of_a_sign_or_a_unit_is_doubted_and_not_corrected(text):
+    assert misreadings.impossible(["Only", text]) == {1}
+
+
+@pytest.mark.parametrize("text", ["f2.8", "S10", "K9", "x7k9"])
+def test_a_code_is_no_twin(text):
+    assert not misreadings.impossible([text])

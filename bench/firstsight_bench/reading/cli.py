@@ -9,42 +9,58 @@ from firstsight.cli._bundle import bundle_option, open_bundle
 from firstsight.errors import FirstsightError
 from firstsight_bench.options import out_option, rows_option, show
 
-_SETS = ("receipts", "signs")
+_SETS = {
+    "receipts": ("receipts",),
+    "signs": ("signs",),
+    "marks": ("vizwiz", "grocery", "signs", "panels"),
+    "displays": ("displays",),
+}
 ROWS = (*_SETS, "kinds", "start", "pages")
 _DRAWN, _TIMED, _FEW_PAGES = 20, 8, 4
 
 
 @click.command("reading")
 @click.argument("data", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
-@rows_option(ROWS, "all, or without DATA all but receipts and signs")
+@rows_option(ROWS, "all, or without DATA those that need none")
 @click.option("--split", type=click.Choice(["test", "train"]), default="test", show_default=True, help="Tune on train.")
 @click.option("--photos", type=click.IntRange(1), help="The most photos of each set, or pictures of each kind.")
+@click.option("--leave-out", multiple=True, metavar="NAME", help="A photo of displays, by its name less its ending.")
 @bundle_option
 @out_option
 def command(
-    data: Path | None, rows: tuple[str, ...], split: str, photos: int | None, bundle_path: Path | None, out: Path
+    data: Path | None,
+    rows: tuple[str, ...],
+    split: str,
+    photos: int | None,
+    leave_out: tuple[str, ...],
+    bundle_path: Path | None,
+    out: Path,
 ) -> None:
-    """Measure reading: its words, hard kinds of print, and its pace.
+    """Measure reading: its words, false marks, displays, hard kinds of print, and its pace.
 
-    DATA holds the folders receipts and signs. Only the start row needs a bundle, for its voice.
+    DATA holds the folders receipts, signs, vizwiz, grocery, panels and displays. Only the start row needs a bundle.
     """
     from firstsight.pipeline import Pipeline
     from firstsight.reading.reader import Reader
     from firstsight_bench import environment
-    from firstsight_bench.reading import drawn, pace
+    from firstsight_bench.reading import displays, drawn, false_marks, pace
     from firstsight_bench.reading import photos as real
     from firstsight_bench.results import Results
     from firstsight_export import coco
 
     rows = rows or tuple(row for row in ROWS if data or row not in _SETS)
-    for row in (row for row in rows if row in _SETS):
-        if not data or not coco.is_layout(data / row):
-            raise FirstsightError(f"The {row} row needs a DATA folder that holds {row}/{coco.ANNOTATIONS}.")
+    for row, name in ((each, name) for each in rows for name in _SETS.get(each, ())):
+        if not data or not coco.is_layout(data / name):
+            raise FirstsightError(f"The {row} row needs a DATA folder that holds {name}/{coco.ANNOTATIONS}.")
     reader, found = Reader(), {}
     with TemporaryDirectory() as scratch:
         for row in rows:
             click.echo(f"Measuring: {row}.", err=True)
-            if data and row in _SETS:
+            if data and row == "marks":
+                found[row] = false_marks.measure(reader, [data / name for name in _SETS[row]], split, photos)
+            elif data and row == "displays":
+                found[row] = displays.measure(reader, data / row, split, photos, leave_out)
+            elif data and row in _SETS:
                 found[row] = real.measure(reader, data / row, split, photos)
             elif row == "kinds":
                 found[row] = drawn.measure(reader, split, photos or _DRAWN, Path(scratch))

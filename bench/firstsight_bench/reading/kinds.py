@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from PIL import Image, ImageDraw
 
-from firstsight_bench.reading import documents
+from firstsight_bench.reading import documents, lookalikes
 from firstsight_bench.reading.canvas import Canvas, encoded
 from firstsight_bench.reading.glyphs import Segments, draw_dots
 from firstsight_bench.reading.hearing import Specimen
@@ -282,6 +282,12 @@ KINDS: dict[str, Callable[[random.Random], Specimen]] = {
     "Capitals": capitals,
     "Fractions": fractions,
     "Long numbers, money and times": long_numbers,
+    "Stacked and slanted fractions": lookalikes.small_fraction,
+    "Thousands with spaces": lookalikes.thousands,
+    "Codes": lookalikes.code,
+    "Words cut by the edge": lookalikes.cut_word,
+    "Creases": lookalikes.crease,
+    "Logos": lookalikes.logo,
     "Mirrored print": mirrored,
     "Lone numbers": lone_number,
     "Files of several pages": documents.several_pages,

@@ -1,1 +1,1 @@
-"""Trains the small network that finds crossed-out words, tick boxes and raised cents along a line of print."""
+"""Trains the small network that finds strokes, tick boxes, small digits and displays along a line of print."""

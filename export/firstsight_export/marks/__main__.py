@@ -1,7 +1,7 @@
 """`python -m firstsight_export.marks FONTS PHOTOS... --out marks.onnx`. It takes about ten minutes on one core."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +10,12 @@ import numpy as np
 import torch
 from torch import nn
 
-from firstsight.reading.ink import ink_of
-from firstsight.reading.marks import LINE_PX, STEP_PX, Kind
-from firstsight.reading.ocr import Ocr
-from firstsight.reading.survey import Survey
-from firstsight.vision.frame import decode
-from firstsight_export import coco
-from firstsight_export.marks.samples import COLUMNS, fitted, sample
+from firstsight.reading.marks import LINE_PX, Kind
+from firstsight_export.marks import photographed
+from firstsight_export.marks.samples import COLUMNS, is_segmented, sample
 
-_BATCH, _PHOTOS, _WIDTH = 32, 60, 48
+_BATCH, _WIDTH = 32, 48
+_DISPLAYS = 0.15  # of the drawn lines
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -50,21 +47,12 @@ def _layer(inputs: int, outputs: int, kernel: int | tuple[int, int], **shape: An
 def drawn(fonts: Path, count: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Each folder of typefaces counts about alike, however many weights it has."""
     typefaces, chance = sorted(fonts.rglob("*.[ot]tf")), random.Random(0)
+    segmented = [path for path in typefaces if is_segmented(path) and "SEGG" not in path.name]
+    typefaces = [path for path in typefaces if "DSEG" not in path.name]
     weights = [sum(other.parent == path.parent for other in typefaces) ** -0.7 for path in typefaces]
     for typeface in sorted(chance.choices(typefaces, weights, k=count)):
-        yield sample(chance, typeface)
-
-
-def unmarked(folders: Sequence[Path]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The lines of real photos, on which marks are too rare to matter."""
-    ocr = Ocr()
-    for folder in folders:
-        for entry in [entry for entry in coco.read(folder).entries if entry.for_training][:_PHOTOS]:
-            survey = Survey(ocr, np.array(decode(entry.path, short_side_px=1200).image))
-            for line in ocr.lines(survey.image, survey.scale):
-                darkness = ink_of(survey.image, line, 2, LINE_PX).darkness
-                for left in range(0, max(1, darkness.shape[1] - COLUMNS // 2), COLUMNS):
-                    yield fitted(darkness[:, left:]), np.zeros(COLUMNS // STEP_PX, np.uint8)
+        displayed = segmented and chance.random() < _DISPLAYS
+        yield sample(chance, chance.choice(segmented) if displayed else typeface, typeface)
 
 
 def trained(strips: np.ndarray, kinds: np.ndarray, epochs: int) -> Network:
@@ -78,7 +66,8 @@ def trained(strips: np.ndarray, kinds: np.ndarray, epochs: int) -> Network:
         for batch in torch.randperm(len(strips))[: batches * _BATCH].view(batches, _BATCH).numpy():
             shifted = np.roll(strips[batch], int(torch.randint(-2, 3, ())), axis=1)
             darkness = torch.from_numpy(shifted).float()[:, None] * torch.empty(_BATCH, 1, 1, 1).uniform_(0.8, 1.2)
-            loss = nn.functional.cross_entropy(network(darkness), torch.from_numpy(kinds[batch]).long())
+            wanted = torch.from_numpy(kinds[batch]).long()
+            loss = nn.functional.cross_entropy(network(darkness), wanted, ignore_index=photographed.UNKNOWN)
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
@@ -102,12 +91,14 @@ def save(network: Network, out: Path) -> None:
 @click.command()
 @click.argument("fonts", type=_FOLDER)
 @click.argument("photos", nargs=-1, type=_FOLDER)
+@click.option("--displays", type=_FOLDER, help="Photos of real displays, with their `readings`.")
 @click.option("--lines", default=24_000, show_default=True, type=click.IntRange(_BATCH), help="How many to draw.")
-@click.option("--epochs", default=8, show_default=True, type=click.IntRange(1))
+@click.option("--epochs", default=10, show_default=True, type=click.IntRange(1))
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
-def main(fonts: Path, photos: tuple[Path, ...], lines: int, epochs: int, out: Path) -> None:
+def main(fonts: Path, photos: tuple[Path, ...], displays: Path | None, lines: int, epochs: int, out: Path) -> None:
     """FONTS holds typefaces. Each of PHOTOS is a COCO-layout folder, whose training photos show unmarked print."""
-    strips, kinds = map(np.stack, zip(*drawn(fonts, lines), *unmarked(photos), strict=True))
+    real = [*photographed.unmarked(photos), *(photographed.segments(displays) if displays else ())]
+    strips, kinds = map(np.stack, zip(*drawn(fonts, lines), *real, strict=True))
     save(trained(strips, kinds, epochs), out)
 
 

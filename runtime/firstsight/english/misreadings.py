@@ -5,17 +5,20 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
+from firstsight.english.numbers.codes import SECRET
+
 _UNIT = r"(?:[mµμuk]?g|mcg|m?l|iu|oz|units?|%)"
 _NEGATION = r"(?:no|not|non|never|none|without|cannot|\w+n['’]?t(?<!ent)(?<!ant)(?<!int)(?<!unt))"  # noqa: RUF001
 _CRITICAL = re.compile(rf"\d|[¼½¾]|^\W*(?:{_UNIT}|{_NEGATION})\W*$", re.IGNORECASE)
 _NEGATING = re.compile(rf"\b(?:{_NEGATION}|free|less|zero|de-?caf\w*)\b", re.IGNORECASE)
-# What a lost decimal point or space, or a letter taken for a digit, leaves behind.
+# What a lost decimal point or space, or a letter, a digit and a sign taken for one another, leave behind.
 _MALFORMED = re.compile(
     rf"""(?<![\d.,:/-])(?!(?<=\d\ )\d{{3}}\b)0\d+\ ?{_UNIT}(?!\w)
     | (?<![\w.,:/-])0[.,]?\ \d\S*
     | (?<![\w.,:/-])[1-9](?:1/[234]|2/3|3/4)\ ?(?:{_UNIT}|tb?sp|(?:tea|table)spoons?|tablets?|cups?)(?!\w)
     | (?<![\w.,:/-])\d+[.,]?\ [.,]?\d{{1,2}}\ ?{_UNIT}(?!\w)
-    | (?<!\w)(?-i:[OoIl]+[.,]?\d[\d.,]*|\d[\d.,]*[Oo][\dOo]*)\ ?{_UNIT}(?!\w)""",
+    | (?<!\w)(?-i:[OoIl]+[.,]?\d[\d.,]*|\d[\d.,]*[Oo][\dOo]*)\ ?{_UNIT}(?!\w)
+    | (?<!\w)(?-i:\d+[.,]\d+[km]9|[fS][\d,]+\.\d\d)(?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -33,10 +36,8 @@ def is_amount(text: str) -> bool:
     return bool(re.fullmatch(r"\S{0,3} ?\d[\d,]*[.,]\d\d ?\S?", text))
 
 
-def mended(word: str) -> str:
-    """Where what the recogniser gave can only be a twin of what is printed: a currency sign, or a unit's g."""
-    word = re.sub(r"(?<=\d)([km])9$", r"\1g", word)
-    return re.sub(r"^(-?)([fS])(?=[\d,]+\.\d\d$)", lambda sign: sign[1] + {"f": "£", "S": "$"}[sign[2]], word)
+def announces_a_code(word: str) -> bool:
+    return bool(re.fullmatch(rf"\W*{SECRET}\W*", word, re.IGNORECASE))
 
 
 def pronounceable(word: str) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from firstsight.page import Edge, Move, around
+from firstsight.reading.edges import cut_edges
 from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.spelling import legibility
 from firstsight.reading.survey import Survey
-from firstsight.reading.words import cut_edges
 
 _TOWARDS = {Edge.LEFT: Move.LEFT, Edge.TOP: Move.UP, Edge.RIGHT: Move.RIGHT, Edge.BOTTOM: Move.DOWN}
 # In line heights.

@@ -41,23 +41,31 @@ class Ink:
         """The line's height in the strip."""
         return len(self.darkness) / MARGIN
 
-    def line_over(self, blobs: list[Blob]) -> Line:
+    def line_over(self, blobs: list[Blob], margin: float = 1.5) -> Line:
         """A line that holds just these blobs."""
         top, bottom = min(blob.top for blob in blobs), max(blob.bottom for blob in blobs)
         left, right = min(blob.left for blob in blobs), max(blob.right for blob in blobs)
         row_px = self.line.height / self.line_px
         lower = ((top + bottom) / 2 - len(self.darkness) / 2) * row_px
-        return self.line.part(self.strip.place(left), self.strip.place(right), lower, 1.5 * (bottom - top) * row_px)
+        return self.line.part(self.strip.place(left), self.strip.place(right), lower, margin * (bottom - top) * row_px)
 
-    def alone(self, mask: np.ndarray) -> Strip:
-        """The strip in black on white, with nothing but the ink at this mask."""
-        kept = self.darkness.clip(0, 1) * cv2.dilate(mask.astype(np.uint8), np.ones((3, 3), np.uint8))
-        pixels = cv2.cvtColor((255 - 255 * kept).astype(np.uint8), cv2.COLOR_GRAY2RGB)
-        return Strip(pixels, self.strip.start, self.strip.step)
+    def only(self, labels: np.ndarray, blobs: list[Blob], sizing: list[Blob]) -> Strip:
+        """These blobs in black on white, for the recogniser, at the size that suits the `sizing` ones."""
+        mask = np.isin(labels, [blob.label for blob in blobs]).astype(np.uint8)
+        kept = self.darkness.clip(0, 1) * cv2.dilate(mask, np.ones((3, 3), np.uint8))
+        top, bottom = min(blob.top for blob in sizing), max(blob.bottom for blob in sizing)
+        left, right = min(blob.left for blob in blobs), max(blob.right for blob in blobs)
+        spare = round(0.25 * (bottom - top))
+        part = np.pad(kept, spare)[top : bottom + 2 * spare, left : right + 2 * spare]
+        return on_white(part, self.strip.place(left - spare), self.strip.step)
 
 
-def ink_of(image: np.ndarray, line: Line, room: float, line_px: int = 48) -> Ink:
-    """With `room` line heights beyond each end."""
+def on_white(darkness: np.ndarray, start: float, step: float) -> Strip:
+    return Strip(cv2.cvtColor((255 - 255 * darkness.clip(0, 1)).astype(np.uint8), cv2.COLOR_GRAY2RGB), start, step)
+
+
+def ink_of(image: np.ndarray, line: Line, room: float, line_px: int = 48, inverted: bool = False) -> Ink:
+    """With `room` line heights beyond each end. The paper is what borders the line, unless it is `inverted`."""
     strip = strip_of(image, line, round(line_px * MARGIN), room, MARGIN)
     grey = cv2.GaussianBlur(cv2.cvtColor(strip.pixels, cv2.COLOR_RGB2GRAY), (3, 3), 0.6)
     edge = (len(grey) - line_px) // 2
@@ -65,7 +73,7 @@ def ink_of(image: np.ndarray, line: Line, room: float, line_px: int = 48) -> Ink
     dark, light = np.percentile(grey[own], (2, 98))
     paper = np.median(grey[own][[0, 1, 2, -3, -2, -1]])
     wider_than_a_stroke = np.ones((round(line_px * 0.7) | 1,) * 2, np.uint8)
-    kind = cv2.MORPH_BLACKHAT if paper - dark >= light - paper else cv2.MORPH_TOPHAT
+    kind = cv2.MORPH_BLACKHAT if (paper - dark >= light - paper) != inverted else cv2.MORPH_TOPHAT
     depth = cv2.morphologyEx(grey, kind, wider_than_a_stroke).astype(np.float32)
     grain, full = np.percentile(depth[own], (25, 99))
     return Ink(line, strip, (depth - np.float32(grain)) / np.float32(max(full - grain, 8)))

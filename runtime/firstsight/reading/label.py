@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from firstsight.english import misreadings
-from firstsight.page import Label, Mark, Passage, Row, Word
+from firstsight.page import Label, Passage, Row, Word
 from firstsight.reading.layout import blocks_of
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.rows import RowReader
@@ -56,15 +56,8 @@ def label_of(ocr: Ocr, image: np.ndarray) -> Label:
     if not chosen or not all(word.sure for row in chosen.values() for word in row.words):
         return Label(has_print=bool(chosen) or len(wordy) >= 2)
     left_out = any(line in wordy for index, (_, _, row) in enumerate(places) if index not in chosen for line in row)
-    rows = _without_lone_ticks([chosen[index] for index in sorted(chosen)])
+    rows = [chosen[index] for index in sorted(chosen)]
     return Label(Passage(tuple(rows)), has_print=True, more=partial or left_out)
-
-
-def _without_lone_ticks(rows: list[Row]) -> list[Row]:
-    """A logo's edge can pass for a ticked box. Where no box is empty, the words mean the same without the tick."""
-    if any(word.mark in (Mark.UNTICKED, Mark.UNCLEAR_BOX) for row in rows for word in row.words):
-        return rows
-    return [_with_words(row, lambda word: word.mark is not Mark.TICKED) for row in rows]
 
 
 def _with_words(row: Row, wanted: Callable[[Word], bool]) -> Row:

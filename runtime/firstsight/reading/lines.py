@@ -107,6 +107,14 @@ class Strip:
         return int(np.clip(round((place - self.start) / self.step), 0, self.pixels.shape[1]))
 
 
+def paint_out(image: np.ndarray, line: Line) -> None:
+    """So that the recogniser makes no letter of what is there."""
+    ends, reach = line.spine[[0, -1]], line.down * line.height / 2
+    corners = np.array([ends[0] - reach, ends[1] - reach, ends[1] + reach, ends[0] + reach]).round().astype(np.int32)
+    x, y = np.clip(corners, 0, np.array(image.shape[1::-1]) - 1).T
+    cv2.fillConvexPoly(image, corners, np.median(image[y, x], axis=0).tolist())
+
+
 def strip_of(
     image: np.ndarray, line: Line, rows: int, room: float = 0.25, margin: float = 1.0, stretch: float = 1.0
 ) -> Strip:

@@ -9,7 +9,8 @@ from firstsight.reading.marks import Kind, Span
 from firstsight.reading.spelling import Guess
 
 SURE_MARK, LIKELY_MARK = 0.85, 0.65
-_SURE_STROKE, _LIKELY_STROKE = 0.97, 0.9  # higher, since blur runs small letters together as a stroke does
+_SURE_STROKE, _LIKELY_STROKE = 0.92, 0.7
+_SHARP = 0.26  # blur runs letters together as a stroke does, so a stroke in softer ink is at most a doubt
 _SHORTEST_PART = 3  # letters
 
 
@@ -23,9 +24,11 @@ def _struck(guess: Guess, strokes: Sequence[Span]) -> list[Guess]:
     likelihoods = [max((span.presence for span in strokes if span.holds(place)), default=0) for place in guess.places]
     letters = [each for each, letter in zip(likelihoods, guess.text, strict=True) if letter.isalnum()]
     through, surest = sum(map(bool, letters)), max(letters, default=0)
-    if surest < _LIKELY_STROKE or (through < 3 and through < 0.6 * len(letters)):
+    crossing = [span for span in strokes if any(map(span.holds, guess.places))]
+    sharp = any(span.sharpness >= _SHARP for span in crossing)
+    if surest < (_LIKELY_STROKE if sharp else _SURE_STROKE) or (through < 3 and through < 0.6 * len(letters)):
         return [guess]
-    if surest < _SURE_STROKE:
+    if surest < _SURE_STROKE or not sharp or any(span.runs_on for span in crossing):
         return [replace(guess, confidence=0.0)]
     if len(letters) - through < 2 or through >= 0.75 * len(letters):
         return [replace(guess, struck=True)]
@@ -42,6 +45,5 @@ def _with_cents(guess: Guess, small: Sequence[Span]) -> Guess:
         first = next((index for index, place in enumerate(guess.places) if span.holds(place)), 0)
         if first and text[first - 1 : first + 1].isdigit() and "." not in text:
             cents = span.presence >= SURE_MARK and misreadings.are_cents(text[:first], text[first:])
-            price = misreadings.mended(f"{text[:first]}.{text[first:]}")
-            return replace(guess, text=price) if cents else replace(guess, confidence=0.0)
+            return replace(guess, text=f"{text[:first]}.{text[first:]}") if cents else replace(guess, confidence=0.0)
     return guess

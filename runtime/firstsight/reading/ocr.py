@@ -48,6 +48,10 @@ class Ocr:
         return self.read_strip(strip_of(image, line, STRIP_PX))
 
     def read_strip(self, strip: Strip) -> list[Guess]:
+        if len(strip.pixels) != STRIP_PX:
+            rows, columns = strip.pixels.shape[:2]
+            pixels = resized(strip.pixels, max(16, round(columns * STRIP_PX / rows)), STRIP_PX)
+            strip = Strip(pixels, strip.start, strip.step * columns / pixels.shape[1])
         likelihoods = self._recogniser.run(None, {"x": _normalised(strip.pixels)})[0][0]
         return self._speller.words(likelihoods, strip, column_ink(strip.pixels))
 

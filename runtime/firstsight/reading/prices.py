@@ -3,13 +3,8 @@
 import re
 from dataclasses import dataclass
 
-import cv2
-import numpy as np
-
-from firstsight.english import misreadings
 from firstsight.reading.ink import Blob, Ink, blobs_in
-from firstsight.reading.lines import Strip
-from firstsight.reading.ocr import STRIP_PX, Ocr
+from firstsight.reading.ocr import Ocr
 from firstsight.reading.spelling import Guess
 
 _SIGNS = "$£€¥"
@@ -34,8 +29,8 @@ def price_in(ocr: Ocr, ink: Ink) -> Price | None:
     if not small:
         return None
     before = [blob for blob in own if blob.left <= last.left]
-    head = _read(ocr, ink, labels, before, [blob for blob in large if blob.left >= last.left - 3 * last.height])
-    tail = _read(ocr, ink, labels, small, small)
+    nearest = [blob for blob in large if blob.left >= last.left - 3 * last.height]
+    head, tail = ocr.read_strip(ink.only(labels, before, nearest)), ocr.read_strip(ink.only(labels, small, small))
     digits = "".join(guess.text for guess in tail)
     if not head or not head[-1].text[-1].isdigit() or not digits[:1].isdigit():
         return None
@@ -53,7 +48,7 @@ def price_in(ocr: Ocr, ink: Ink) -> Price | None:
         text = f"{whole.text} {digits}"
     else:  # a power, a footnote or tenths
         text, confidence = whole.text + digits, 0.0
-    return Price([*head, Guess(misreadings.mended(text), confidence, whole.start, end)], end)
+    return Price([*head, Guess(text, confidence, whole.start, end)], end)
 
 
 def _small_after(last: Blob, blobs: list[Blob]) -> list[Blob]:
@@ -70,16 +65,3 @@ def _small_after(last: Blob, blobs: list[Blob]) -> list[Blob]:
     raised = all(blob.bottom < last.bottom - 0.18 * last.height for blob in small)
     # Some typefaces have short digits of their own, at seven tenths of the height of the tall ones.
     return small if raised or all(blob.height < 0.64 * last.height for blob in small) else []
-
-
-def _read(ocr: Ocr, ink: Ink, labels: np.ndarray, blobs: list[Blob], sizing: list[Blob]) -> list[Guess]:
-    """These blobs alone, at the size that suits the `sizing` ones."""
-    alone = ink.alone(np.isin(labels, [blob.label for blob in blobs]))
-    top, bottom = min(blob.top for blob in sizing), max(blob.bottom for blob in sizing)
-    left, right = min(blob.left for blob in blobs), max(blob.right for blob in blobs)
-    spare = round(0.25 * (bottom - top))
-    padded = cv2.copyMakeBorder(alone.pixels, *(spare,) * 4, cv2.BORDER_CONSTANT, value=(255,) * 3)
-    part = padded[top : bottom + 2 * spare, left : right + 2 * spare]
-    columns = max(16, round(part.shape[1] * STRIP_PX / len(part)))
-    pixels = cv2.resize(part, (columns, STRIP_PX), interpolation=cv2.INTER_AREA)
-    return ocr.read_strip(Strip(pixels, alone.place(left - spare), alone.step * part.shape[1] / columns))

@@ -9,9 +9,10 @@ import numpy as np
 from firstsight.english import misreadings
 from firstsight.page import Cell, Mark, Row, Word, around
 from firstsight.reading import tables
-from firstsight.reading.boxes import BOX_MARKS, TickBox, boxes_along, paint_out, with_boxes_first
+from firstsight.reading.boxes import BOX_MARKS, TickBox, believed, boxes_along, with_boxes_first
+from firstsight.reading.fractions import Fraction, fractions_along
 from firstsight.reading.layout import Block, axes_of
-from firstsight.reading.lines import Line, strip_of
+from firstsight.reading.lines import Line, paint_out, strip_of
 from firstsight.reading.marked import with_marks
 from firstsight.reading.ocr import STRIP_PX, Ocr, column_ink
 from firstsight.reading.spelling import SMUDGE, Guess, legibility
@@ -19,18 +20,21 @@ from firstsight.reading.words import Placed, Transcriber, Transcript, placed
 from firstsight.scene import Box
 
 _CELL_GAP, _CELL_GAP_IN_A_LINE, _WIDEST_SMUDGE = 0.5, 1.2, 6  # in line heights
+_STUB = 1.6  # line heights: no longer than one character
 _SMUDGE_INK = 0.5  # of the ink in the print beside it
 _SIGNS = ("$", "£", "€", "-", "\u2212")
 
 
 class RowReader:
-    """For the rows of one picture, in which it paints over the tick boxes that it finds."""
+    """For the rows of one picture, in which it paints over the tick boxes and fractions that it finds."""
 
     def __init__(
         self, ocr: Ocr, image: np.ndarray, lines: Callable[[], list[Line]], known: Mapping[Line, list[Guess]]
     ) -> None:
         """`lines` gives all that have been found so far, and `known` the words of those that a file spells out."""
-        self._image, self._lines, self._known = image, lines, known
+        self._ocr, self._image, self._lines, self._known = ocr, image, lines, known
+        self._boxes: dict[Line, list[TickBox]] = {}
+        self._fractions: dict[Line, list[Fraction]] = {}
         self._words = Transcriber(ocr, image, self._taken)
 
     def text_of(self, line: Line) -> str:
@@ -53,19 +57,30 @@ class RowReader:
         axes = axes_of(block.lines)
         blanks = tables.blanks_in(lines, block.rows, axes) if block.tabular else []
         lines = self._joined(lines)
-        boxes = self._tick_boxes(lines, block)
+        boxes, fractions = self._tick_boxes(lines, block), self._fractions_in(lines)
+        apart = [(box.line, Word("", mark=box.mark)) for box in boxes] + [(each.line, each.word) for each in fractions]
+        for cover, _ in apart:
+            paint_out(self._image, cover)
+        for line in (line for line in lines if apart and line not in self._known):
+            self._words.painted(line, [cover for cover, _ in apart])
         transcripts: dict[Line, Transcript] = {}
         for line in sorted(lines, key=lambda line: -line.height * line.length):
-            is_a_box = line.heights < 1.6 and any(box.line.share_within(line) > 0.5 for box in boxes)
-            if not is_a_box and not any(self._covered(line, other) for other in transcripts.values()):
+            gone = line.heights < _STUB and (
+                any(box.line.share_within(line) > 0.5 for box in boxes) or self._in_a_fraction(line)
+            )
+            if not gone and not any(self._covered(line, other) for other in transcripts.values()):
                 transcripts[line] = self._transcript(line)
         parts = [transcripts[line] for line in lines if line in transcripts and transcripts[line].words]
         for before, after in list(pairwise(parts)):
             if self._smudged(before.line, after.line):
                 before.words.append(Placed(Word(SMUDGE, sure=False), before.line.length, before.line.length))
-        for box in boxes:
-            _add_box(parts, box)
-        cells = with_boxes_first(_cells(parts, axes))
+        if fractions and not parts:
+            parts = [Transcript(each.line, [Placed(each.word, 0, each.line.length)]) for each in fractions]
+        else:
+            for cover, word in apart:
+                _add(parts, cover, word)
+        cells = _cells(parts, axes)
+        cells = with_boxes_first(cells if self._known.keys() & lines else _labelled(cells))
         for x in blanks if cells and not boxes else ():
             cells.append(Cell((Word("", mark=Mark.BLANK),), cells[0].box._replace(x=x, w=0)))
             cells.sort(key=lambda cell: cell.box.x)
@@ -117,37 +132,70 @@ class RowReader:
         between, beside = (column_ink(strip_of(self._image, line, STRIP_PX, room=0).pixels) for line in (gap, before))
         return bool(np.mean(between > _SMUDGE_INK * beside.mean()) > 0.6)
 
+    def _fractions_in(self, lines: Sequence[Line]) -> list[Fraction]:
+        fractions: list[Fraction] = []
+        for new in (each for line in lines if not self._in_a_fraction(line) for each in self._fractions_by(line)):
+            if not any(new.line.share_within(old.line) for old in fractions):
+                fractions.append(new)
+        return fractions
+
+    def _fractions_by(self, line: Line) -> list[Fraction]:
+        if line not in self._fractions and line not in self._known:
+            spans = self._words.marks(line)
+            self._fractions[line] = fractions_along(self._ocr, self._image, line, spans, lambda: self._guesses(line))
+        return self._fractions.get(line, [])
+
+    def _in_a_fraction(self, line: Line) -> bool:
+        """The detector may take the top or the bottom of one for a line, even of another row."""
+        if line.heights >= _STUB or line in self._known:
+            return False
+        longer = (other for other in self._lines() if other.heights >= _STUB and other.height > 0.8 * line.height)
+        near = (other for other in longer if abs((line.centre - other.centre) @ other.down) < other.height)
+        return any(line.share_within(each.line) > 0.5 for other in near for each in self._fractions_by(other))
+
     def _tick_boxes(self, lines: Sequence[Line], block: Block) -> list[TickBox]:
         boxes: list[TickBox] = []
         for box in (box for line in lines for box in self._boxes_by(line)):
             known = any(box.line.share_within(old.line) for old in boxes)
-            if not known and (not box.ring or self._has_a_tick(block)):
+            if not known and believed(
+                box, (other for line in (*lines, *block.lines) for other in self._boxes_by(line))
+            ):
                 boxes.append(box)
-        for box in boxes:
-            paint_out(self._image, box)
-        for line in lines if boxes else ():
-            self._words.forget(line)
         return boxes
 
     def _boxes_by(self, line: Line) -> list[TickBox]:
-        return boxes_along(line, self._words.marks(line), lambda: self._guesses(line))
-
-    def _has_a_tick(self, block: Block) -> bool:
-        """Rings are bullets, unless one of the list is chosen."""
-        return any(box.mark is Mark.TICKED for line in block.lines for box in self._boxes_by(line))
+        if line not in self._boxes:
+            self._boxes[line] = boxes_along(self._image, line, self._words.marks(line), lambda: self._guesses(line))
+        return self._boxes[line]
 
 
-def _add_box(parts: list[Transcript], box: TickBox) -> None:
+def _add(parts: list[Transcript], cover: Line, word: Word) -> None:
     """To the part that it lies in or nearest to."""
 
     def distance(part: Transcript) -> float:
-        place = part.line.place_of(box.line.centre)
+        place = part.line.place_of(cover.centre)
         return max(part.words[0].start - place, place - part.words[-1].end)
 
     if part := min(parts, key=distance, default=None):
-        place = part.line.place_of(box.line.centre)
-        index = sum((each.start + each.end) / 2 < place for each in part.words)
-        part.words.insert(index, Placed(Word("", mark=box.mark), place, place))
+        place, reach = part.line.place_of(cover.centre), cover.length / 2 * bool(word.text)
+        # What was left of a fraction may have been taken for a smudge.
+        part.words[:] = [
+            each
+            for each in part.words
+            if each.word.sure or abs(each.middle - place) >= 1.5 * reach or each.word.text != SMUDGE
+        ]
+        index = sum(each.middle < place for each in part.words)
+        part.words.insert(index, Placed(word, place - reach, place + reach))
+        if index and not word.sure and (whole := part.words[index - 1]).word.text[-1:].isdigit():
+            part.words[index - 1] = replace(whole, word=replace(whole.word, sure=False))
+
+
+def _labelled(cells: list[Cell]) -> list[Cell]:
+    """A box says nothing unless some word of its row can be read."""
+    if any(word.sure and any(map(str.isalnum, word.text)) for cell in cells for word in cell.words):
+        return cells
+    bare = (replace(cell, words=tuple(word for word in cell.words if word.mark not in BOX_MARKS)) for cell in cells)
+    return [cell for cell in bare if cell.words]
 
 
 def _cells(parts: Sequence[Transcript], axes: np.ndarray) -> list[Cell]:

@@ -1,6 +1,5 @@
 """Seven-segment digits, read by which bars are lit. The recogniser loses their decimal points and minus signs."""
 
-import re
 from dataclasses import dataclass
 
 import cv2
@@ -14,44 +13,49 @@ _DIGITS = {
     "abc": "7", "abcf": "7", "abcdefg": "8", "abcdfg": "9", "abcfg": "9",
 }  # fmt: skip
 _LIT, _UNLIT = 0.52, 0.4
-_NUMBER = re.compile(r"-?(\d+(\.\d+)?|\.\d+|\d+(:\d\d)+)")
+_SMALL = "small "  # before a lower digit, which is a decimal only after a point
 
 
 @dataclass(frozen=True)
 class Shown:
-    text: str  # empty if the bars spell no number
+    text: str  # with a "?" for each glyph whose bars spell no digit
     barred: bool  # its strokes are separate bars, as no typeface's are
     left: int  # columns of the strip
     right: int
+    specked: bool  # there is ink at the foot between two digits, which may be a point
 
 
-def shown_in(ink: Ink) -> Shown | None:
-    """None if the line holds nothing like a display's digits."""
-    blobs, labels = blobs_in(ink.darkness > 0.5)
-    blobs = [blob for blob in blobs if blob.width < 2.5 * ink.line_px]  # or it is the display's frame
+def shown_in(ink: Ink, level: float = 0.5) -> Shown | None:
+    """None if the line holds nothing like a display's digits. `level` is the darkness at which a bar is lit."""
+    darkness = ink.darkness * (0.5 / level)
+    blobs, labels = blobs_in(darkness > 0.5)
+    # What is longer or taller than any digit is the display's frame.
+    blobs = [blob for blob in blobs if blob.width < 2.5 * ink.line_px and blob.height < 1.1 * ink.line_px]
     mask = np.isin(labels, [blob.label for blob in blobs])
     own = slice(ink.strip.column(0), ink.strip.column(ink.line.length))
     if mask[:, own].sum() < 40:
         return None
-    darkness = _squared_up(ink.darkness * cv2.dilate(mask.astype(np.uint8), np.ones((3, 3), np.uint8)), own)
+    darkness = _squared_up(darkness * cv2.dilate(mask.astype(np.uint8), np.ones((3, 3), np.uint8)), own)
     mask = darkness > 0.5
     whole, _ = blobs_in(closed(mask, 0.05 * ink.line_px, 0.12 * ink.line_px))
-    within = [blob for blob in whole if blob.right > own.start and blob.left < own.stop]
+    within = [blob for blob in whole if own.start < (blob.left + blob.right) / 2 < own.stop]
     tallest = max((blob.height for blob in within), default=0)
     if tallest < 0.35 * ink.line_px:
         return None
-    tall = [blob for blob in within if blob.height > 0.8 * tallest]
-    top, bottom = min(blob.top for blob in tall), max(blob.bottom for blob in tall)
+    tall = [blob for blob in within if blob.height > 0.7 * tallest]
+    top = round(float(np.percentile([blob.top for blob in tall], 30)))
+    bottom = round(float(np.percentile([blob.bottom for blob in tall], 70)))
     band = darkness[top:bottom]
     stroke = _stroke(band[:, tall[0].left : tall[-1].right] > 0.5)
     glyphs = _glyphs(band, stroke)
-    number = _number(band, glyphs, stroke, max(tall, key=lambda blob: blob.height))
+    seed = min(tall, key=lambda blob: abs(blob.left + blob.right - own.start - own.stop))
+    number = _number(band, glyphs, stroke, seed, own)
     if number is None:
         return None
     text, left, right = number
-    barred = _barred(band[:, left:right], stroke)
     whole_in_view = left > len(band) / 2 and right < band.shape[1] - len(band) / 2
-    return Shown(text if _NUMBER.fullmatch(text) and whole_in_view else "", barred, left, right)
+    specked = _specked(darkness[top : bottom + round(stroke), left:right], len(band), stroke)
+    return Shown(text if whole_in_view else "?", _barred(band[:, left:right], stroke), left, right, specked)
 
 
 def _squared_up(darkness: np.ndarray, own: slice) -> np.ndarray:
@@ -92,9 +96,16 @@ def _glyphs(band: np.ndarray, stroke: float) -> list[range]:
     return glyphs
 
 
-def _number(band: np.ndarray, glyphs: list[range], stroke: float, seed: Blob) -> tuple[str, int, int] | None:
+def _number(
+    band: np.ndarray, glyphs: list[range], stroke: float, seed: Blob, own: slice
+) -> tuple[str, int, int] | None:
     """The glyphs that stand with the tallest one, and their first and last columns. A "?" is one that was not read."""
     read = [_glyph(band, glyph, stroke) for glyph in glyphs]
+    # Beyond the line, what spells no digit is the display's frame.
+    read = [
+        "" if each == "?" and not own.start < (glyph.start + glyph.stop) / 2 < own.stop else each
+        for each, glyph in zip(read, glyphs, strict=True)
+    ]
     at = [index for index, glyph in enumerate(glyphs) if glyph.stop > seed.left and glyph.start < seed.right]
     at = [index for index in at if read[index] not in ("", "-", ":")]
     if not at:
@@ -117,7 +128,8 @@ def _number(band: np.ndarray, glyphs: list[range], stroke: float, seed: Blob) ->
         before = before if index > first else max(before, glyphs[index].start - round(2.5 * stroke))
         if read[index] not in "-:" and _point(band, range(before, glyphs[index].start), stroke):
             text += "."
-        text += read[index]
+        small = read[index].startswith(_SMALL)
+        text += "?" if small and "." not in text else read[index].removeprefix(_SMALL)
     after = range(glyphs[last].stop, glyphs[last + 1].start) if last + 1 < len(glyphs) else range(0)
     if len(after) < len(band) and _point(band, after, stroke) and "." not in text:
         text += "?"  # its decimals are too small to read
@@ -127,6 +139,11 @@ def _number(band: np.ndarray, glyphs: list[range], stroke: float, seed: Blob) ->
 def _point(band: np.ndarray, gap: range, stroke: float) -> bool:
     foot = band[round(len(band) - 1.2 * stroke) :, gap.start : gap.stop]
     return bool(foot.size and ((foot > 0.5).sum(axis=0) >= 0.4 * stroke).sum() >= 0.45 * stroke)
+
+
+def _specked(darkness: np.ndarray, height: int, stroke: float) -> bool:
+    body, foot = darkness[: round(0.72 * height)] > 0.4, darkness[round(0.82 * height) :] > 0.4
+    return any(len(run) >= max(2, 0.25 * stroke) for run in runs_in((foot.sum(axis=0) > 1) & ~body.any(axis=0)))
 
 
 def _glyph(band: np.ndarray, columns: range, stroke: float) -> str:
@@ -146,7 +163,7 @@ def _glyph(band: np.ndarray, columns: range, stroke: float) -> str:
         # Tenths are often smaller, and stand on the same line.
         small = bottom > 0.88 * height and bottom - top > 0.45 * height
         digit = _digit(cell[top:bottom], stroke) if small and len(parts) + _pieces(cell) > 2 else ""
-        return digit if digit.isdigit() else ""
+        return _SMALL + digit if digit.isdigit() else ""
     return _digit(cell, stroke)
 
 
@@ -159,7 +176,7 @@ def _digit(cell: np.ndarray, stroke: float) -> str:
     if width < 1.7 * stroke:
         lit = min(area(top, top + 0.12, 0, 1).mean(axis=0).max() for top in (0.22, 0.66))
         return "1" if lit > _LIT else "?"
-    if not 0.28 < width / height < 0.85:
+    if not 0.25 < width / height < 1.3:
         return "?"
     flat = {"a": (0, 0.16), "g": (0.42, 0.58), "d": (0.84, 1)}
     upright = {"f": (0.24, 0), "b": (0.24, 0.75), "e": (0.66, 0), "c": (0.66, 0.75)}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 import numpy as np
 
@@ -24,6 +24,8 @@ _SAME_SOUND = str.maketrans("\u2212\u2013\u2014\u2018\u2019\u201c\u201d\u00d7\u0
 _TWINS = (
     (re.compile(r"[A-Za-z][a-z1]*[aeiou][a-z1]*[.,:]?"), "l", "1"),
     (re.compile(r"(?:RM|[$£€-])*[\dO]+\.\d\d"), "0", "O"),
+    (re.compile(r"-?[f£][\d,]+\.\d\d"), "£", "f"),
+    (re.compile(r"-?[S$][\d,]+\.\d\d"), "$", "S"),
 )
 _POSSIBLE_TWIN = 0.1
 
@@ -47,6 +49,10 @@ class Guess:
     def part(self, first: int, end: int) -> "Guess":
         places = self.places[first:end]
         return Guess(self.text[first:end], self.confidence, places[0], places[-1], places)
+
+    def parted(self, places: Sequence[float]) -> list["Guess"]:
+        cuts = sorted({0, len(self.text), *np.searchsorted(self.places, places).tolist()})
+        return [self.part(first, end) for first, end in pairwise(cuts)] if len(cuts) > 2 else [self]
 
 
 @dataclass
@@ -96,12 +102,15 @@ class Speller:
             elif spaced or after.first - before.last > max(_GAP_STEPS, 2.2 * pitch):
                 words.append([])
             words[-1].append(after)
-        for word in words:
+        for word in takewhile(lambda word: not misreadings.announces_a_code("".join(c.text for c in word)), words):
             self._settle_twins(word, likelihoods)
         return [_guess(word, strip) for word in words]
 
     def _settle_twins(self, word: list[_Character], likelihoods: np.ndarray) -> None:
-        """A till prints 1 and l alike, and 0 and O. In a word of letters, or in an amount, only one of them can be."""
+        """A till prints 1 and l alike, and 0 and O. Where the recogniser is torn, the rest of a word decides.
+
+        No reading that it is sure of is changed, and nothing in a code, where either could be meant.
+        """
         text = "".join(each.text for each in word)
         for pattern, meant, twin in _TWINS:
             if pattern.fullmatch(text):
@@ -141,7 +150,7 @@ def _guess(word: list[_Character], strip: Strip) -> Guess:
         if each.text not in _SILENT or (each.text in ".,:" and following.text.isdigit())
     ]
     places = tuple(strip.place((each.first + 0.5) * _STEP_PX) for each in word)
-    text = misreadings.mended("".join(each.text for each in word))
+    text = "".join(each.text for each in word)
     reach = _STEP_PX * strip.step
     confidence = min(each.confidence for each in heard or word)
     return Guess(text, confidence, places[0] - reach, places[-1] + reach, places)

@@ -9,7 +9,10 @@ import cv2
 import numpy as np
 
 from firstsight.english import misreadings
-from firstsight.page import Edge, Mark, Word
+from firstsight.page import Mark, Word
+from firstsight.reading.displays import display_at, number_on, on_the_glass, units_after
+from firstsight.reading.edges import cut_edges as cut_edges
+from firstsight.reading.edges import cut_words
 from firstsight.reading.ink import Blob, Ink, blobs_in, closed, ink_of
 from firstsight.reading.lines import Line, Strip, strip_of
 from firstsight.reading.marked import SURE_MARK, with_marks
@@ -17,7 +20,6 @@ from firstsight.reading.marks import Kind, Span
 from firstsight.reading.ocr import STRIP_PX, Ocr
 from firstsight.reading.pose import evidence, flipped
 from firstsight.reading.prices import price_in
-from firstsight.reading.segments import shown_in
 from firstsight.reading.spelling import SMUDGE, Guess, legibility
 
 # Confidences of the recogniser, which comes with the runtime and not with a bundle.
@@ -27,12 +29,10 @@ _BEYOND_DOUBT = 0.98
 _POOR = 0.7
 
 _MARKED_PX, _MEASURABLE_PX = 14, 18  # lower lines have too few pixels to show a stroke, or the shapes of letters
+_TINY_PX = 12
 _BOX_REACH = 3  # line heights beyond a line
 _NUMERAL_PX, _NUMERAL_HEIGHTS = 32, 8
-_HALF_HEIGHT = 0.33  # of the letters, as a share of their line's height
-_LARGE_SHARE = 0.12  # of the picture's longer side
-_LETTER_ROOM = 0.25  # line heights beyond a word, in which a letter of it could be hidden
-_NEAR_EDGE = 0.15  # line heights. A line that ends nearer may have lost a decimal point
+_DECIMALS = re.compile(r"[.,]?\d{1,3}")
 _BOXES = dict.fromkeys(("☐", "□", "[]", "◻", "❏", "❑"), Mark.UNTICKED)
 _BOXES |= dict.fromkeys(("☑", "☒", "[x]", "[X]", "[✓]", "✓", "✔"), Mark.TICKED)
 _BOX = re.compile(f"({'|'.join(map(re.escape, _BOXES))})")
@@ -43,6 +43,10 @@ class Placed:
     word: Word
     start: float  # places on its line
     end: float
+
+    @property
+    def middle(self) -> float:
+        return (self.start + self.end) / 2
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,7 @@ class Transcriber:
         self._ocr, self._image, self._taken = ocr, image, taken
         self._guesses: dict[Line, list[Guess]] = {}
         self._marks: dict[Line, list[Span]] = {}
+        self._displays: list[Line] = []
 
     def guesses(self, line: Line) -> list[Guess]:
         """A first reading, unchecked."""
@@ -75,9 +80,10 @@ class Transcriber:
             )
         return self._marks[line]
 
-    def forget(self, line: Line) -> None:
-        """What was read of it, since the picture has changed there."""
-        self._guesses.pop(line, None)
+    def painted(self, line: Line, covers: Sequence[Line]) -> None:
+        """It is read afresh. The recogniser may miss the gaps that are left, and join the words on each side."""
+        places = [line.place_of(cover.centre) for cover in covers]
+        self._guesses[line] = [part for guess in self._ocr.read(self._image, line) for part in guess.parted(places)]
 
     def transcript(self, line: Line) -> Transcript:
         if found := self._numeral(line):
@@ -90,7 +96,7 @@ class Transcriber:
         if legibility(guesses) < _POOR and (found := self._another_way(line)):
             return found
         guesses = with_marks(guesses, self.marks(line))
-        return Transcript(line, self._checked(line, guesses, self._cut_words(line, guesses)))
+        return Transcript(line, self._checked(line, guesses, cut_words(line, guesses, self._image)))
 
     def _checked(self, line: Line, guesses: list[Guess], cut: set[int], across: int = 1) -> list[Placed]:
         sure = [_confident(guess) for guess in guesses]
@@ -103,6 +109,11 @@ class Transcriber:
             strip = strip_of(self._image, line, STRIP_PX, margin=1.15, stretch=1.35)
             again = self._ocr.read_strip(flipped(strip, 1, across))
             sure = _second_opinion(guesses, with_marks(again, self.marks(line)) if across > 0 else again)
+        if line.height < _TINY_PX and line.heights < 3:  # any two rings are "00"
+            sure = [
+                each and (guess.confidence >= _BEYOND_DOUBT or not guess.text.isdigit())
+                for each, guess in zip(sure, guesses, strict=True)
+            ]
         return placed(guesses, [each and index not in cut for index, each in enumerate(sure)])
 
     def _another_way(self, line: Line) -> Transcript | None:
@@ -112,11 +123,11 @@ class Transcriber:
         strip = strip_of(self._image, line, STRIP_PX)
         soft = self._ocr.read_strip(_softened(strip))
         if legibility(soft) > 0.95 and evidence(soft) >= 3:
-            return Transcript(line, self._checked(line, soft, self._cut_words(line, soft)))
+            return Transcript(line, self._checked(line, soft, cut_words(line, soft, self._image)))
         for way, across in ((line.reversed(), 1), (line, -1)):
             guesses = self._ocr.read_strip(flipped(strip_of(self._image, way, STRIP_PX), 1, across))
             if legibility(guesses) > 0.9 and evidence(guesses) >= 3.5:
-                cut = self._cut_words(way.reversed() if across < 0 else way, guesses)
+                cut = cut_words(way.reversed() if across < 0 else way, guesses, self._image)
                 return Transcript(way, self._checked(way, guesses, cut, across))
         return None
 
@@ -166,87 +177,56 @@ class Transcriber:
 
     def _numeral(self, line: Line) -> Transcript | None:
         """A short line that may be a display, or a price in two sizes."""
-        if line.height < _NUMERAL_PX or line.heights > _NUMERAL_HEIGHTS:
-            return None
         guesses = self.guesses(line)
+        if whole := display_at(self._ocr, self._image, line, self.marks(line), guesses):
+            self._displays.append(whole)
+            return self._display(whole, line)
         text = "".join(guess.text for guess in guesses)
-        if not any(map(str.isdigit, text)) and len(text) > 3 and legibility(guesses) > 0.9:
+        if 2 * sum(map(str.isdigit, text)) > len(text) and any(on_the_glass(line, each) for each in self._displays):
+            return self._display(line, line)
+        numeric = any(map(str.isdigit, text))
+        if not numeric or line.height < _NUMERAL_PX or line.heights > _NUMERAL_HEIGHTS:
             return None
-        ink = ink_of(self._image, line, room=2.5, line_px=96)
-        if found := self._display(ink, guesses):
-            return found
-        if any(map(str.isdigit, text)) and (price := price_in(self._ocr, ink)):
+        if price := price_in(self._ocr, ink_of(self._image, line, room=2.5, line_px=96)):
             small = any(span.kind is Kind.SMALL and span.presence > SURE_MARK for span in self.marks(line))
             if not small and not _confident(price.guesses[-1]):
                 return None  # its digits are only broken or uneven
             whole = line.part(0, max(price.end, line.length))
             guesses = with_marks(price.guesses, self.marks(line))
-            cut = self._cut_words(whole, guesses)
+            cut = cut_words(whole, guesses, self._image)
             sure = [_confident(guess) and index not in cut for index, guess in enumerate(guesses)]
             return Transcript(whole, placed(guesses, sure))
         return None
 
-    def _display(self, ink: Ink, guesses: list[Guess]) -> Transcript | None:
-        line, shown = ink.line, shown_in(ink)
-        if shown is None:
-            return None
+    def _display(self, line: Line, own: Line) -> Transcript:
+        """`own` is the part of it that the detector found."""
+        found = number_on(self._ocr, self._image, line)
+        if not found:
+            return Transcript(line, [Placed(Word(SMUDGE, sure=False), 0, line.length)], display=True)
+        ink, shown = found
         start, end = ink.strip.place(shown.left), ink.strip.place(shown.right)
-        if not shown.barred:
-            # Blur joins the bars. Then they are believed only if the recogniser saw the same digits.
-            seen = "".join(guess.text for guess in guesses if guess.end > start and guess.start < end)
-            plausible = len(shown.text) > 1 and shown.text[0] != "."  # the foot of a printed 5 passes for a point
-            same = plausible and re.sub(r"\D", "", seen) == re.sub(r"\D", "", shown.text)
-            if not same or (len(re.sub(r"[^\d.,:-]", "", seen)) >= len(shown.text) and all(map(_confident, guesses))):
-                return None
         number = line.part(start - 0.1 * line.height, end + 0.1 * line.height)
-        whole = bool(shown.text) and not cut_edges(number, self._image)
-        words = [Placed(Word(shown.text or SMUDGE, whole), start, end)]
-        units = self._units(ink, shown.right)
+        words = [Placed(Word(shown.text, not cut_edges(number, self._image)), start, end)]
+        # One that carries on further is a line of its own.
+        units = [
+            unit
+            for unit in units_after(ink, shown.right)
+            if not self._taken(unit.spine[-1] + unit.along * unit.height, own)
+        ]
         for unit in units:
             place = line.place_of(unit.spine[0]), line.place_of(unit.spine[-1])
-            words += [Placed(each.word, *place) for each in self._checked(unit, self.guesses(unit), set())]
-        legend = [guess for guess in guesses if guess.end < start and guess.text[:1].isalpha()]
+            read = [each.word for each in self._checked(unit, self.guesses(unit), set())]
+            if (unit.centre - line.centre) @ line.down > 0 and _DECIMALS.fullmatch("".join(each.text for each in read)):
+                words[0] = Placed(Word(shown.text, sure=False), start, end)  # only one witness saw these
+            else:
+                words += [
+                    Placed(replace(each, sure=each.sure and not each.text[:1].isdigit()), *place) for each in read
+                ]
+        legend = [guess for guess in self.guesses(line) if guess.end < start and guess.text.isalpha()]
         words = placed(legend, list(map(_confident, legend))) + words
         first, last = min(0, words[0].start), max(each.end for each in words)
         words = [Placed(each.word, each.start - first, each.end - first) for each in words]
         return Transcript(line.part(first, last), words, display=True, units=units)
-
-    def _units(self, ink: Ink, column: int) -> list[Line]:
-        """Small print just after a display's digits. The detector misses it, or takes only a part such as the C."""
-        size = ink.line_px
-        groups: list[list[Blob]] = []
-        for blob in blobs_in(ink.darkness > 0.4)[0]:
-            if blob.left < column or blob.height > 0.45 * size or blob.width > 0.6 * size:
-                continue
-            level = (
-                group
-                for group in groups
-                if blob.top < max(each.bottom for each in group) + 2
-                and blob.bottom > min(each.top for each in group) - 2
-            )
-            if group := next(level, None):
-                group += [blob] * (blob.left < max(each.right for each in group) + 0.12 * size)
-            elif blob.left < column + 0.6 * size:
-                groups.append([blob])
-        units = [ink.line_over(group) for group in groups if any(blob.height > 0.07 * size for blob in group)]
-        # One that carries on further is a line of its own.
-        return [unit for unit in units if not self._taken(unit.spine[-1] + unit.along * unit.height, ink.line)]
-
-    def _cut_words(self, line: Line, guesses: Sequence[Guess]) -> set[int]:
-        critical = {index for index, guess in enumerate(guesses) if misreadings.critical(guess.text)}
-        cut: set[int] = set()
-        if not guesses:
-            return cut
-        # The detector's margin round large letters may leave the picture, though the letters do not.
-        spare = line.height * (_LETTER_ROOM if line.height > _LARGE_SHARE * max(self._image.shape) else 2)
-        inked = max(0.0, guesses[0].start - spare), min(line.length, guesses[-1].end + spare)
-        for index, end, ink_end in zip((0, len(guesses) - 1), (0.0, line.length), inked, strict=True):
-            place, needed = (end, _near_px(line, self._image)) if index in critical else (ink_end, 0.0)
-            if _room(line.points(np.array([place])), self._image).min() < needed:
-                cut.add(index)
-        if _room(line.middle(max(line.heights - 2, 0.1)).spine, self._image).min() < _HALF_HEIGHT * line.height:
-            cut |= critical  # an edge along the line hides decimal points first
-        return cut
 
 
 def placed(guesses: Sequence[Guess], sure: Sequence[bool]) -> list[Placed]:
@@ -259,18 +239,11 @@ def placed(guesses: Sequence[Guess], sure: Sequence[bool]) -> list[Placed]:
         for part in filter(None, _BOX.split(text)):
             part = re.sub(r"([-.=*_~#·…])\1{2,}", "", part)
             if part in _BOXES:
-                words.append(
-                    Placed(Word("", mark=_BOXES[part] if is_sure else Mark.UNCLEAR_BOX), guess.start, guess.start)
-                )
+                box = Word("", mark=_BOXES[part]) if is_sure else Word(SMUDGE, sure=False)
+                words.append(Placed(box, guess.start, guess.start))
             elif part and (is_sure or part == SMUDGE or any(map(str.isalnum, part)) or part[0] in "-$£€"):
                 words.append(Placed(Word(part, is_sure, Mark.STRUCK if guess.struck else None), guess.start, guess.end))
     return words
-
-
-def cut_edges(line: Line, image: np.ndarray, spare: float = 0.0) -> set[Edge]:
-    """Of this picture, that the line runs off or comes within `spare` line heights of."""
-    needed = np.roll([_near_px(line, image), _HALF_HEIGHT * line.height] * 2, line.standing) + spare * line.height
-    return {list(Edge)[index] for index in np.flatnonzero(_room(line.spine, image) < needed)}
 
 
 def _confident(guess: Guess) -> bool:
@@ -297,12 +270,3 @@ def _second_opinion(guesses: Sequence[Guess], again: Sequence[Guess]) -> list[bo
 def _softened(strip: Strip) -> Strip:
     soft = cv2.GaussianBlur(strip.pixels, (0, 0), 1.6)
     return replace(strip, pixels=cv2.normalize(soft, soft, 0, 255, cv2.NORM_MINMAX))
-
-
-def _near_px(line: Line, image: np.ndarray) -> float:
-    return min(_NEAR_EDGE * line.height, 0.025 * max(image.shape))
-
-
-def _room(points: np.ndarray, image: np.ndarray) -> np.ndarray:
-    """The least distance of these points from each edge. It is negative beyond the edge."""
-    return np.concatenate([points.min(axis=0), image.shape[1::-1] - points.max(axis=0)])
