@@ -68,7 +68,7 @@ def _gaps(image: np.ndarray, notes: np.ndarray, line: Line) -> Iterator[tuple[Si
             strip_of(each, piece, 2 * reach + _LINE_PX, room=_REACH, margin=2 * _REACH + 1).pixels
             for each in (image, notes)
         )
-        read = (noted[..., 0] > 127).any(axis=1)
+        read = noted[..., 0].max(axis=1) > 127
         open_px = {"above": _open_px(read[:reach][::-1]), "below": _open_px(read[-reach:])}
         masks: dict[Kind, np.ndarray] = {
             "blot": _blots(pixels, own, noted.max(axis=2) > 127),
@@ -76,24 +76,24 @@ def _gaps(image: np.ndarray, notes: np.ndarray, line: Line) -> Iterator[tuple[Si
         }
         for kind, found in masks.items():
             outwards: dict[Side, np.ndarray] = {
-                "within": found[core, own].any(keepdims=True),
-                "above": found[:reach, own].any(axis=1)[::-1],
-                "below": found[-reach:, own].any(axis=1),
-                "before": found[core, :reach].any(axis=0)[::-1] & (index == 0),
-                "after": found[core, -reach:].any(axis=0) & (index == count - 1),
+                "within": found[core, own].max(keepdims=True),
+                "above": found[:reach, own].max(axis=1)[::-1],
+                "below": found[-reach:, own].max(axis=1),
+                "before": found[core, :reach].max(axis=0)[::-1] & (index == 0),
+                "after": found[core, -reach:].max(axis=0) & (index == count - 1),
             }
             for side, gap_px in ((side, int(run.argmax())) for side, run in outwards.items() if run.any()):
                 yield side, kind if gap_px < open_px.get(side, reach) else "neighbour", gap_px / _LINE_PX
 
 
 def _open_px(read: np.ndarray) -> int:
-    """How far from a line there would be room for another."""
+    """How far it is from a line to the next, less the edge of any band that that one is on."""
     beyond = read[_THINNEST_PX:]  # this line's own words may reach a little way
     return int(beyond.argmax()) - 2 if beyond.any() else len(read)
 
 
 def _blots(pixels: np.ndarray, own: slice, ignored: np.ndarray) -> np.ndarray:
-    """Where it is not the paper of the line in the middle. That is its lightest or darkest: whichever is at its top."""
+    """Where it is not the paper of the line in the middle. Paper is its light or its dark, whichever lies about it."""
     line = pixels[own, own].reshape(-1, 3)
     ordered, third = line[line.sum(axis=1).argsort()], len(line) // 3
     outside = np.median(pixels[[own.start - 1, own.start, own.stop - 1, own.stop], own], axis=(0, 1))

@@ -35,7 +35,7 @@ class Obstacle(Stored):
 class Print(Stored):
     """Lettering as it is kept. Digests compare only under one salt."""
 
-    salt: bytes = Field(b"", max_length=_SALT_BYTES)
+    salt: bytes = Field(default=b"", max_length=_SALT_BYTES)
     main: tuple[bytes, ...] = ()  # each is a word's digest, and then those of its other `forms`
     guessed: tuple[bytes, ...] = ()
     rest: tuple[bytes, ...] = ()  # of whole words only
