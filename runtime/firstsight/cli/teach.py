@@ -89,7 +89,8 @@ def _teach(name: str, paths: list[Path], wearer: "Wearer", bundle_path: Path | N
     if missing := next((path for path in paths if not path.exists()), None):
         raise click.UsageError(f"There is no file {missing}. A name of several words goes in quotes.")
     name = store.tidied(name)
-    store.check_room(store.load(wearer.owner), name, len(paths))
+    things = store.load(wearer.owner)
+    store.check_room(things, name, len(paths))
 
     from firstsight.engines.graph import choose_backend
     from firstsight.reading.reader import Reader
@@ -98,7 +99,8 @@ def _teach(name: str, paths: list[Path], wearer: "Wearer", bundle_path: Path | N
 
     bundle = open_bundle(bundle_path, build=True)
     teacher = Teacher(Sight(bundle, choose_backend(backend, bundle), "int8"), Reader())
-    thing = store.add(teacher.thing(name, [teacher.example(path) for path in paths]), wearer)
+    examples = [teacher.example(path) for path in paths]
+    thing = store.add(teacher.thing(name, examples, store.find(things, name)), wearer)
     click.echo(f"Taught {_summary(thing)}" + f" It is known to {wearer.owner} only." * bool(wearer.owner.name))
     if 0 < sum(bool(photo.embedding) for photo in thing.photos) < _ENOUGH_PHOTOS:
         click.echo("It is known better from three photos or more. To add some, teach the same name again.", err=True)

@@ -56,7 +56,9 @@ def _remember(pipeline: Pipeline, request: Request, wearer: Wearer, last: _Last,
 
     last.change = None  # if this fails, "forget that" must not reach an earlier lesson
     teacher = Teacher(pipeline.tools.sight, pipeline.tools.reader)
-    thing = teacher.thing(store.tidied(request.words), [teacher.example(request.image, request.camera)])
+    name = store.tidied(request.words)
+    known = store.find(store.load(wearer.owner), name)
+    thing = teacher.thing(name, [teacher.example(request.image, request.camera)], known)
     if cancel.is_set():
         raise Cancelled
     last.change, last.at_s = store.learn(thing, wearer), time.monotonic()

@@ -16,7 +16,7 @@ from firstsight.scene import Scene, Support, Thing, Unboxed
 from firstsight.teaching import store
 from firstsight.teaching.labels import product_in
 from firstsight.teaching.look import Look
-from firstsight.teaching.matching import Match, Matcher
+from firstsight.teaching.matching import Match, Matcher, known_by_barcode
 from firstsight.teaching.store import OwnThing
 from firstsight.teaching.subject import looks_like_medicine, nameable, subject_of
 from firstsight.vision.frame import Frame
@@ -163,7 +163,7 @@ def _answers(thing: OwnThing, target: Target) -> bool:
 
 
 def _bearer(number: str, things: Sequence[OwnThing]) -> OwnThing | None:
-    return next((thing for thing in things if number in thing.barcodes), None)
+    return next((thing for thing in things if number in thing.barcodes and known_by_barcode(thing)), None)
 
 
 def _by_barcode(sharp: Callable[[], Frame], things: Sequence[OwnThing]) -> Match | None:
