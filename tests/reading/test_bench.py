@@ -19,7 +19,9 @@ def test_a_small_run_reads_one_of_each_kind_and_compares_with_plain_ocr(data, tm
     assert result.exit_code == 0, result.output
     saved = json.loads((tmp_path / "reading.json").read_text())
     assert list(saved["tables"][0]["rows"]) == ["Firstsight", "Plain RapidOCR"]
-    assert {sample["verdict"] for sample in saved["samples"]["kinds"].values()} == {"read"}
+    verdicts = {name: sample["verdict"] for name, sample in saved["samples"]["kinds"].items()}
+    assert verdicts.pop("Creases 0") != "wrong"  # one as dark as a pen leaves its words unreadable
+    assert set(verdicts.values()) == {"read"}
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,7 @@ class _Drawing:
             for _ in range(chance.randint(2, 4)):
                 (x, other_x), (y, other_y) = (sorted(chance.uniform(0.05, 0.95) for _ in "ab") for _ in "xy")
                 oval = (left + x * width, top + y * side, left + other_x * width, top + other_y * side)
-                shape = chance.choice([self.pen.arc, self.pen.pieslice, self.pen.chord])
+                shape = getattr(self.pen, chance.choice(["arc", "pieslice", "chord"]))
                 shape(oval, chance.uniform(0, 360), chance.uniform(0, 360), ink, width=chance.randint(2, 6))
         self.x += width
 

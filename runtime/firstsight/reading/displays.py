@@ -16,6 +16,7 @@ from firstsight.reading.segments import Shown, shown_in
 from firstsight.reading.spelling import Guess, legibility
 
 _NUMBER = re.compile(r"-?(\d+(\.\d+)?|\.\d+|\d\d?(:\d\d)+)")
+_DATE = re.compile(r"\d([./-])\d\d\1\d\d")
 _LEVELS = (0.5, 0.35, 0.65, 0.25)  # of darkness: glare and shadow leave no one level right for every display
 _VIEWS = ((1.0, 1.0), (1.15, 1.35), (1.15, 0.7))  # the margin and the stretch of each of the recogniser's looks
 _LARGE_SHARE = 0.05  # of the picture's longer side
@@ -28,7 +29,8 @@ def display_at(ocr: Ocr, image: np.ndarray, line: Line, spans: Sequence[Span], g
     """The line with any more of the display's digits, or None if it is ordinary print."""
     text = "".join(guess.text for guess in guesses)
     digits = sum(map(str.isdigit, text))
-    wordy = not digits and len(text) > 2 and legibility(guesses) > 0.9
+    dated = _DATE.search(text) and segmented(line, spans) < _SHARE_OF_SMALL_PRINT  # an ink-jet's dots pass for bars
+    wordy = (dated or not digits) and len(text) > 2 and legibility(guesses) > 0.9
     if wordy or line.height < _LOWEST_PX or line.heights > _MOST_HEIGHTS:
         return None
     needed = _SHARE_OF_SMALL_PRINT
