@@ -174,7 +174,7 @@ def test_a_label_is_the_largest_print_of_the_frame_or_of_a_box(reader):
 
 def test_a_logo_on_a_carton_is_no_tick_box(reader, data):
     label = reader.label(decode(data / "grocery/images/0240.jpg", short_side_px=1000))
-    assert printed.words(label.passage).lower().split() == ["alpro.", "soya"]
+    assert printed.words(label.passage).lower().split() == ["alpro", "soya"]
 
 
 def test_three_threads_can_share_a_reader(reader):

@@ -14,6 +14,7 @@ from firstsight.errors import Cancelled
 from firstsight.page import Cut, Edge, Found, Mirrored, Row, Unread, around
 from firstsight.reading import gutters
 from firstsight.reading.barcodes import Codes, codes_in
+from firstsight.reading.edges import cut_edges
 from firstsight.reading.ink_check import Glyph
 from firstsight.reading.layout import Block, ColumnLine, blocks_of
 from firstsight.reading.lines import Line
@@ -22,7 +23,6 @@ from firstsight.reading.pose import Pose
 from firstsight.reading.rows import RowReader
 from firstsight.reading.survey import Survey
 from firstsight.reading.text_layer import TextLayer
-from firstsight.reading.words import cut_edges
 from firstsight.vision.frame import Frame
 from firstsight.vision.typeset import Typeset
 

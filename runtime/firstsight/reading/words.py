@@ -11,8 +11,7 @@ import numpy as np
 from firstsight.english import misreadings
 from firstsight.page import Mark, Word
 from firstsight.reading.displays import display_at, number_on, on_the_glass, units_after
-from firstsight.reading.edges import cut_edges as cut_edges
-from firstsight.reading.edges import cut_words
+from firstsight.reading.edges import cut_edges, cut_words
 from firstsight.reading.ink import Blob, Ink, blobs_in, closed, ink_of
 from firstsight.reading.lines import Line, Strip, strip_of
 from firstsight.reading.marked import SURE_MARK, with_marks
