@@ -28,6 +28,7 @@ PACK = "5000157024671"
 NAME = "the blue one"
 KNOWN = [(NAME, "SURE")]
 
+FONT = ImageFont.truetype(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf", 44)
 HEAD = ("Corner Pharmacy", "12 High Street", "Mr John Smith")
 
 
@@ -185,10 +186,10 @@ def test_a_medicine_of_version_1_is_listed_but_never_named_and_other_things_are_
 def drawn(drug, hidden_by="", turn_deg=0):
     """What hides a word hides the last of `drug`."""
     image = Image.new("RGB", (900, 420), "#f4eedc")
-    pen, font = ImageDraw.Draw(image), ImageFont.truetype(f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans.ttf", 44)
+    pen = ImageDraw.Draw(image)
     for index, line in enumerate(("Mr John Smith", drug, "Take one daily")):
-        pen.text((120, 110 + 70 * index), line, "black", font)
-    left = 120 + round(font.getlength(drug[: drug.rindex(" ") + 1]))
+        pen.text((120, 110 + 70 * index), line, "black", FONT)
+    left = 120 + round(FONT.getlength(drug[: drug.rindex(" ") + 1]))
     word = (left - 3, 180, left + 64, 234)
     if hidden_by == "thumb":
         pen.rounded_rectangle((*word[:2], 900, word[3]), 25, "#d9a183")
@@ -213,3 +214,20 @@ def test_a_sibling_whose_added_word_is_hidden_is_not_named(knows, hidden_by):
 
 def test_a_label_that_is_photographed_again_aslant_is_known(knows):
     assert knows(drawn("Metformin 500 mg", turn_deg=5))
+
+
+def test_a_smeared_line_is_noticed_beyond_a_coloured_band():
+    def banded(smeared, turn_deg):
+        image = Image.new("RGB", (900, 480), "#f4eedc")
+        pen = ImageDraw.Draw(image)
+        pen.rectangle((0, 240, 900, 305), "#1d5c46")
+        for index, line in enumerate(
+            ["Mr John Smith", "Warfarin 1 mg", "Corner Pharmacy", *["Mondays only"] * smeared]
+        ):
+            pen.text((120, 108 + 70 * index), line, "white" if index == 2 else "black", FONT)
+        image.paste(image.crop((100, 315, 500, 385)).filter(ImageFilter.GaussianBlur(12)), (100, 315))
+        return teacher.example(encoded(image.rotate(turn_deg, Image.Resampling.BICUBIC, fillcolor="grey")))
+
+    teacher = Teacher(eyes := Eyes().show(), Reader())
+    matcher = Matcher([teacher.thing(NAME, [banded(False, 0)])], eyes.catalogue, Likenesses())
+    assert matcher.best(banded(False, 3).look) and not matcher.best(banded(True, 3).look)

@@ -60,7 +60,7 @@ class Pair:
 
 
 def pair(kind: str, split: str, index: int) -> Pair:
-    seed = f"{kind} {split} {index}"
+    seed = f"{split} {kind} {index}"
     chance = random.Random(seed)
     field, *words = chance.choice(_PAIRS[kind])
     if kind != "added word, hidden":

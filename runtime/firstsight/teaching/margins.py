@@ -22,6 +22,7 @@ from firstsight.vision.frame import Frame
 _REACH, _PIECE, _LETTER_ROOM = 2, 4, 0.25
 _LINE_PX, _THINNEST_PX = 16, 5  # of a line as it is looked at, and of an obstacle. A rule is thinner
 _NOT_PAPER = 0.15  # of the contrast between a line's paper and its ink
+_BEYOND_BAND = 0.15  # of what is looked at
 _READ = 0.5  # the recogniser's confidence in a word
 
 
@@ -45,9 +46,10 @@ def obstacles_in(frame: Frame) -> tuple[Obstacle, ...]:
     notes[[0, 1, -2, -1], :, 1] = notes[:, [0, 1, -2, -1], 1] = 255
     levels = np.array([line.centre for line in lines]) @ np.sum([line.down * line.length for line in lines], axis=0)
     levels = (levels - levels.min()) / max(np.ptp(levels), 1e-6)
+    paper = np.median(image[notes[..., 0] > 0], axis=0)  # roughly, that of most of the label
     gaps: dict[tuple[Side, float, Kind], float] = {}
     for line, level in zip(lines, levels.round(2).tolist(), strict=True):
-        for side, kind, gap in _gaps(image, notes, line):
+        for side, kind, gap in _gaps(image, notes, line, paper):
             gaps[side, level, kind] = min(gap, gaps.get((side, level, kind), gap))
     return tuple(Obstacle(side=side, level=level, gap=gap, kind=kind) for (side, level, kind), gap in gaps.items())
 
@@ -58,7 +60,7 @@ def _words_along(image: np.ndarray, line: Line) -> list[Guess]:
     return words if any(len(each.text) > 1 for each in words) else []
 
 
-def _gaps(image: np.ndarray, notes: np.ndarray, line: Line) -> Iterator[tuple[Side, Kind, float]]:
+def _gaps(image: np.ndarray, notes: np.ndarray, line: Line, paper: np.ndarray) -> Iterator[tuple[Side, Kind, float]]:
     """A piece at a time, since the light changes along a line."""
     count, reach = max(1, round(line.heights / _PIECE)), _REACH * _LINE_PX
     own, core = slice(reach, -reach), slice(reach + _LINE_PX // 4, -reach - _LINE_PX // 4)
@@ -71,7 +73,7 @@ def _gaps(image: np.ndarray, notes: np.ndarray, line: Line) -> Iterator[tuple[Si
         read = noted[..., 0].max(axis=1) > 127
         open_px = {"above": _open_px(read[:reach][::-1]), "below": _open_px(read[-reach:])}
         masks: dict[Kind, np.ndarray] = {
-            "blot": _blots(pixels, own, noted.max(axis=2) > 127),
+            "blot": _blots(pixels, own, noted.max(axis=2) > 127, paper),
             "frame": noted[..., 1] > 127,
         }
         for kind, found in masks.items():
@@ -92,14 +94,18 @@ def _open_px(read: np.ndarray) -> int:
     return int(beyond.argmax()) - 2 if beyond.any() else len(read)
 
 
-def _blots(pixels: np.ndarray, own: slice, ignored: np.ndarray) -> np.ndarray:
+def _blots(pixels: np.ndarray, own: slice, ignored: np.ndarray, paper: np.ndarray) -> np.ndarray:
     """Where it is not the paper of the line in the middle. Paper is its light or its dark, whichever lies about it."""
     line = pixels[own, own].reshape(-1, 3)
     ordered, third = line[line.sum(axis=1).argsort()], len(line) // 3
     outside = np.median(pixels[[own.start - 1, own.start, own.stop - 1, own.stop], own], axis=(0, 1))
     extremes = np.median(ordered[:third], axis=0), np.median(ordered[-third:], axis=0)
     difference = np.abs(pixels - min(extremes, key=lambda colour: np.abs(colour - outside).sum())).max(axis=2)
-    found = (difference > _NOT_PAPER * np.percentile(difference[own, own], 98)) & ~ignored
+    contrast, papery = np.percentile(difference[own, own], 98), np.abs(pixels - paper).max(axis=2)
+    beyond_band = (difference > contrast / 2) & (papery < contrast / 3) & ~ignored
+    if beyond_band.mean() > _BEYOND_BAND:  # the line is on a coloured band, which has the label's own paper about it
+        difference = np.minimum(difference, np.abs(pixels - np.median(pixels[beyond_band], axis=0)).max(axis=2))
+    found = (difference > _NOT_PAPER * contrast) & ~ignored
     joined = cv2.morphologyEx(found.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
     return cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((_THINNEST_PX,) * 2, np.uint8)) > 0
 
