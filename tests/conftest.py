@@ -77,8 +77,8 @@ def data(shared):
 def bundle():
     """The default bundle, exported on first use."""
     from firstsight.bundle import OutdatedBundle
-    from firstsight.children import firstsight_command
     from firstsight.cli._bundle import open_bundle
+    from firstsight.system.processes import firstsight_command
 
     try:
         return open_bundle(None, build=True)

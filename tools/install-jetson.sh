@@ -27,7 +27,7 @@ cd "$(dirname "$0")/.."
 [ "$(id -u)" -ne 0 ] || fail "Run this without sudo, as the user who is to own the service. It asks when it needs to."
 l4t=$(dpkg-query --show --showformat '${Version}' nvidia-l4t-core 2>/dev/null) ||
     fail "This is not a Jetson. On a laptop, run: make gpu"
-PYTHONPATH=runtime "$python" -c 'from firstsight.cores import main; main()'
+PYTHONPATH=runtime "$python" -c 'from firstsight.system.cores import main; main()'
 [ -n "$bundle" ] || [ -d "${XDG_CACHE_HOME:-$HOME/.cache}/firstsight/bundles/edge" ] || fail "$(usage)"
 
 echo "Step 1 of 6: system packages." >&2

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from firstsight.errors import FirstsightError
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight_bench.metrics.mentions import CLASSES, canonical, first_mentions
 from firstsight_export import coco, osie
 

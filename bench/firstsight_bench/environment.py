@@ -7,9 +7,9 @@ from pathlib import Path
 
 import psutil
 
-from firstsight import board
 from firstsight.bundle import Bundle
 from firstsight.engines.onnx import cores
+from firstsight.system import computer
 
 _PACKAGES = (
     "firstsight onnxruntime onnxruntime-gpu tensorrt llama-cpp-python piper-tts amqtt torch transformers "
@@ -22,7 +22,7 @@ def describe() -> dict[str, str]:
     gpus = [re.search(r"Model:\s*(.+)", _text(path)) for path in Path("/proc/driver/nvidia/gpus").glob("*/information")]
     found = {
         "Board": _text(Path("/sys/firmware/devicetree/base/model")).strip("\0"),
-        "Power mode": board.power_mode(),
+        "Power mode": computer.power_mode(),
         "Processor": processor[1] if processor else platform.processor() or platform.machine(),
         "Cores": str(cores()),
         "GPU": ", ".join(gpu[1] for gpu in gpus if gpu),

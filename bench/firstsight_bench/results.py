@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 from firstsight_bench import page
 from firstsight_bench.intervals import Estimate
 from firstsight_export.stored import read_json

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from firstsight.bundle import Origin
+from firstsight.bundle.manifest import Origin
 from firstsight.errors import FirstsightError
 from firstsight_export.cli import plain_output
 

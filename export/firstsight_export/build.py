@@ -6,10 +6,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import get_args
 
-from firstsight.bundle import Bundle, DetectorSpec, GraphName, LanguageSpec, Manifest, Origin, Precision, sha256_of
+from firstsight.bundle import Bundle, sha256_of
+from firstsight.bundle.manifest import DetectorSpec, GraphName, LanguageSpec, Manifest, Origin, Precision
 from firstsight.engines.onnx import OnnxGraph
-from firstsight.english import headline
 from firstsight.errors import FirstsightError
+from firstsight.languages.english import headline
 from firstsight.speech.voice import DELIVERY
 from firstsight.vision.salience import Salience
 from firstsight_export import gpu, hearing, parts, qagnet, sources, trained, workshop
@@ -103,6 +104,7 @@ class Sight:
             template=preset.vlm.template,
             qagnet_px=qagnet_px,
             detail_margins=preset.vlm.detail_margins,
+            doubts=preset.vlm.doubts,
             margin_correction=preset.vlm.margin_correction,
             fusion_trained=bool(preset.vlm.fusion),
         )
@@ -205,7 +207,7 @@ def export(preset: Preset, target: Path) -> Bundle:
     ears = None
     if preset.hearing:
         whisper = sources.fetch(preset.hearing.model, revision=preset.hearing.revision)
-        ears = hearing.spec_of(whisper)
+        ears = hearing.spec_of(whisper, preset.hearing.gates)
         made.append(hearing.part(whisper, Path(preset.hearing.model).name))
         credits |= {"hearing": _source(preset.hearing, whisper), "voice detector": hearing.detector_origin()}
     made += gpu.forms(made, detector.spec, naming, language)

@@ -4,7 +4,7 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from firstsight.bundle import Template
+from firstsight.bundle.manifest import Template
 from firstsight.samples import PHOTOS
 from firstsight.vision import prepare
 from firstsight.vision.frame import decode

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 from firstsight_export.stored import read_json
 
 PAPER_PROMPT = (

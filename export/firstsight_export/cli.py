@@ -125,7 +125,8 @@ def train_captions(data: Path, out: Path, bundle_path: Path | None, vlm: str | N
     photos, bundle = labelled.training_photos(data), open_bundle(bundle_path, build=True)
     writer = writers.TransformersWriter(sources.fetch(vlm)) if vlm else None
     with Pipeline(bundle, preload_model=False) as pipeline:
-        written = captions.write_captions(photos, partial(writers.look, pipeline, writer), vlm or bundle.identity, out)
+        look = partial(writers.look, pipeline, writer)
+        written = captions.write_captions(photos, look, vlm or bundle.identity, out, pipeline.model.trust)
     click.echo(f"{out} holds {sum(bool(photo.caption) for photo in written.photos.values())} model-labelled captions.")
 
 
@@ -156,7 +157,7 @@ def train_fusion(captions: Path, out: Path, preset: str, ranker: Path | None, qa
 def train_intents(questions: Path, bundle_path: Path | None) -> None:
     """Fit the heads that understand questions to the train split of VizWiz's QUESTIONS, in the source tree."""
     from firstsight.engines.encoder import Encoder
-    from firstsight.english.understanding import heads
+    from firstsight.languages.english.understanding import heads
     from firstsight_export import intents
 
     intents.fit(questions, Encoder(open_bundle(bundle_path, build=True)).embed).save(heads.STORED)

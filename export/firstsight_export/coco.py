@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight_export.stored import read_json
 
 ANNOTATIONS = "annotations.json"

@@ -11,10 +11,10 @@ from firstsight import config
 from firstsight.bundle import sha256_of
 from firstsight.engines.onnx import OnnxGraph
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.model.inputs import inputs_of
+from firstsight.system.files import write_atomically
 from firstsight.vision.frame import BadImage, decode
 from firstsight.vision.salience import Salience
-from firstsight.vision.view import view_of
 from firstsight_export.build import Sight
 from firstsight_export.progress import reported
 from firstsight_export.workshop import digest
@@ -41,7 +41,7 @@ def cached_inputs(sight: Sight, photos: Sequence[Path], folder: Path) -> list[Pa
             frame = decode(photo)
         except BadImage as error:
             raise FirstsightError(f"{photo}: {error}.") from error
-        view, _ = view_of(frame, salience.rank(frame, config.Settings().field_of_view_deg), sight.language, segment)
+        view, _ = inputs_of(frame, salience.rank(frame, config.Settings().field_of_view_deg), sight.language, segment)
         objects = view.coverage.any(axis=0)
         inputs = {
             "tokens": connector(torch.tensor(tower.run({"pixels": view.pixels})["visual"])),

@@ -22,11 +22,10 @@ from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 from firstsight.bundle import sha256_of
-from firstsight.english import vocabulary
-from firstsight.english.grammar import with_article
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
-from firstsight_export import trained
+from firstsight.languages.english.grammar import with_article
+from firstsight.system.files import write_atomically
+from firstsight_export import classes, trained
 from firstsight_export.build import Sight
 from firstsight_export.caption_set import PAPER_PROMPT, Captioned, CaptionSet
 from firstsight_export.fusion import Adapter, Kind
@@ -98,7 +97,7 @@ class Learner:
         return entropy.item(), drift.item()
 
     def _questions(self, photo: Captioned, chance: random.Random) -> list[Branch]:
-        thing = with_article(vocabulary.spoken(chance.choice([*photo.order, chance.choice(vocabulary.CLASSES)])))
+        thing = with_article(classes.spoken(chance.choice([*photo.order, chance.choice(classes.CLASSES)])))
         probes = chance.choice(_PROBES), f"Is there {thing} in this image?"
         turns = chance.sample(photo.turns, min(2, len(photo.turns)))
         return [self._branch(probe, "", " No") for probe in probes] + [
@@ -148,7 +147,7 @@ def _drift(logits: Tensor, base: Tensor, branches: Sequence[Branch]) -> Tensor:
 def _pieces(photo: Captioned) -> Iterator[tuple[str, float]]:
     """The caption with weights. What it names, and in which order, is decided in a few tokens, so those count more."""
     for index, sentence in enumerate(re.split(r"(?<=[.!?]) ", photo.caption)):
-        names = vocabulary.mentions(sentence) if index < len(photo.order) else []
+        names = classes.mentions(sentence) if index < len(photo.order) else []
         if names:
             yield f" {sentence[: names[0].end]}", NAMING_WEIGHT
         yield sentence[names[0].end :] if names else f" {sentence}", 1.0

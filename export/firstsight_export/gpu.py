@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from firstsight.bundle import DetectorSpec, GraphName, LanguageSpec, RecogniserSpec
+from firstsight.bundle.manifest import DetectorSpec, GraphName, LanguageSpec, RecogniserSpec
 from firstsight.engines import reference
 from firstsight.engines.onnx import OnnxGraph
 from firstsight.engines.reference import Case, Tensors

@@ -7,11 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from firstsight.bundle import HearingSpec, Origin, sha256_of
-from firstsight.english import commands
+from firstsight.bundle import sha256_of
+from firstsight.bundle.manifest import HearingSpec, Origin
+from firstsight.bundle.thresholds import HearingGates, VoiceGates
 from firstsight.errors import FirstsightError
 from firstsight.hearing import whisper
 from firstsight.hearing.sound import RATE_HZ
+from firstsight.languages.english.understanding import commands
 from firstsight_export.agreement import cosine, relative_error, require
 from firstsight_export.workshop import Made, digest, make
 
@@ -24,7 +26,11 @@ def detector_origin() -> Origin:
     return Origin(name=_DETECTOR_PACKAGE, revision=metadata.version(_DETECTOR_PACKAGE), licence="MIT")
 
 
-def spec_of(folder: Path) -> HearingSpec:
+# For Silero VAD, from `bench hearing --split train`.
+_VOICE = VoiceGates(voice_possible=0.3, voice_sure=0.6, least_voice_s=0.09, prominence_db=10.5)
+
+
+def spec_of(folder: Path, gates: HearingGates | None) -> HearingSpec:
     from transformers import AutoConfig, AutoTokenizer
 
     if AutoConfig.from_pretrained(folder).model_type != "whisper":
@@ -33,7 +39,7 @@ def spec_of(folder: Path) -> HearingSpec:
     multilingual = AutoConfig.from_pretrained(folder).vocab_size >= 51865
     task = ("<|en|>", "<|transcribe|>") if multilingual else ()
     before = ("<|startofprev|>", *tokenizer.tokenize(f" {commands.LIKELY_WORDS}"))
-    return HearingSpec(prompt=(*before, "<|startoftranscript|>", *task, "<|notimestamps|>"))
+    return HearingSpec(prompt=(*before, "<|startoftranscript|>", *task, "<|notimestamps|>"), voice=_VOICE, gates=gates)
 
 
 def part(folder: Path, name: str) -> Made:
@@ -47,7 +53,7 @@ def _build(out: Path, folder: Path, detector: Path) -> dict[str, dict[str, float
     import torch
     from transformers import WhisperFeatureExtractor, WhisperModel
 
-    spec, extractor = HearingSpec(prompt=()), WhisperFeatureExtractor.from_pretrained(folder)
+    spec, extractor = HearingSpec(prompt=(), voice=_VOICE), WhisperFeatureExtractor.from_pretrained(folder)
     shutil.copyfile(detector, out / spec.detector)
     filters = extractor.mel_filters.astype(np.float32)
     np.save(out / spec.filters, filters)

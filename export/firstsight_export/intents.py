@@ -11,9 +11,9 @@ import tomlkit
 from pydantic import BaseModel
 from sklearn.linear_model import LogisticRegression
 
-from firstsight.english.understanding.heads import WITNESS, Head, Heads, features, terms_of
-from firstsight.english.understanding.tidy import sentences
 from firstsight.errors import FirstsightError
+from firstsight.languages.english.understanding.heads import WITNESS, Head, Heads, features, terms_of
+from firstsight.languages.english.understanding.tidy import sentences
 from firstsight_export.stored import read_json
 
 Embed = Callable[[Sequence[str]], np.ndarray]

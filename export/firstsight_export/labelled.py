@@ -5,10 +5,9 @@ from itertools import chain
 from pathlib import Path
 
 from firstsight.cli._files import image_paths
-from firstsight.english import vocabulary
 from firstsight.errors import FirstsightError
-from firstsight.scene import Box
-from firstsight_export import coco
+from firstsight.meaning.scene import Box
+from firstsight_export import classes, coco
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,9 @@ def _train_split(layout: coco.Layout) -> list[Labelled]:
             [
                 (label, boxed.box)
                 for boxed in entry.boxes
-                if layout.boxed_by_people and (label := vocabulary.class_of(boxed.category))
+                if layout.boxed_by_people and (label := classes.class_of(boxed.category))
             ],
-            [label for label in map(vocabulary.class_of, entry.ranked_labels) if label],
+            [label for label in map(classes.class_of, entry.ranked_labels) if label],
         )
         for entry in layout.entries
         if entry.for_training

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.io
 
 from firstsight.errors import FirstsightError
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight_export import coco
 
 SAME_BOX_IOU = 0.5

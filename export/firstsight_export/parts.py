@@ -9,7 +9,7 @@ import scipy.spatial
 import torch
 from PIL import Image
 
-from firstsight.bundle import DetectorSpec, EncoderSpec, Quantization, Template
+from firstsight.bundle.manifest import DetectorSpec, EncoderSpec, Quantization, Template
 from firstsight.engines import reference
 from firstsight.engines.llama import Llama
 from firstsight.engines.onnx import OnnxGraph

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from piper import PiperVoice
 
-from firstsight.english import headline
+from firstsight.languages.english import headline
 from firstsight.speech.voice import DELIVERY
 
 _FADE_S = 0.004

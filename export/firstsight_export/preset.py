@@ -7,7 +7,8 @@ import tomlkit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 from tomlkit.exceptions import TOMLKitError
 
-from firstsight.bundle import DetailMargins, Prior, Quantization, Template
+from firstsight.bundle.manifest import Quantization, Template
+from firstsight.bundle.thresholds import DetailMargins, Doubts, HearingGates, Likenesses, Prior
 from firstsight.config import explain
 from firstsight.errors import FirstsightError
 
@@ -56,6 +57,7 @@ class DetectorPart(Part):
 
 class RecogniserPart(Part):
     thresholds: Weights
+    likenesses: Likenesses | None = None
     vectors: Weights | None = None  # of the catalogue's names. Without them, export computes each
 
 
@@ -72,6 +74,7 @@ class VlmPart(Part):
     merges: dict[int, int] = {}  # how many patches the CPU's tower keeps, from each of these layers on
     fusion: Weights | None = None
     detail_margins: DetailMargins | None = None
+    doubts: Doubts | None = None
     margin_correction: tuple[float, float] = (1.0, 0.0)
 
     @model_validator(mode="before")
@@ -79,6 +82,10 @@ class VlmPart(Part):
     def _without_crossing_margin(cls, fields: object) -> object:
         """A preset from before the recogniser found crossings may still set it."""
         return {k: v for k, v in fields.items() if k != "crossing_margin"} if isinstance(fields, dict) else fields
+
+
+class HearingPart(Part):
+    gates: HearingGates | None = None
 
 
 class FilePart(Part):
@@ -97,6 +104,7 @@ class Preset(BaseModel):
         revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
         licence="Apache-2.0",
         thresholds=WEIGHTS / "siglip2-base.thresholds.json",
+        likenesses=Likenesses(labelled_possible=0.89, labelled_sure=0.92, plain_possible=0.95, plain_sure=0.975),
         vectors=WEIGHTS / "siglip2-base.vectors.npz",
     )
     qagnet: QagnetPart | None = None
@@ -109,8 +117,18 @@ class Preset(BaseModel):
         licence="Apache-2.0",
         file="onnx/model_quantized.onnx",
     )
-    hearing: Part | None = Part(
-        model="openai/whisper-base", revision="e37978b90ca9030d5170a5c07aadb050351a65bb", licence="Apache-2.0"
+    hearing: HearingPart | None = HearingPart(
+        model="openai/whisper-base",
+        revision="e37978b90ca9030d5170a5c07aadb050351a65bb",
+        licence="Apache-2.0",
+        gates=HearingGates(
+            no_speech=0.3,
+            log_probability=-1.0,
+            sure_log_probability=-0.4,
+            strange_word_nats=1.0,
+            rival_nats=2.0,
+            doubtful_english=((0.1, -0.15), (0.3, -0.5)),
+        ),
     )
 
     @field_validator("name")

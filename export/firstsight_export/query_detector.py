@@ -10,9 +10,9 @@ from torch.nn import functional
 from torch.utils._pytree import tree_leaves
 from transformers import AutoModelForObjectDetection
 
-from firstsight.bundle import Confidences
-from firstsight.english.vocabulary import CLASSES
+from firstsight.bundle.thresholds import Confidences
 from firstsight.errors import FirstsightError
+from firstsight.meaning.catalogue import built_in
 from firstsight.vision.prepare import CELL_PX
 from firstsight.vision.salience import KEEP_CONFIDENCE
 
@@ -20,7 +20,7 @@ THRESHOLDS = (KEEP_CONFIDENCE, Confidences().possible, Confidences().sure)
 
 # The rules on vehicles go by COCO's names, and some checkpoints have Pascal VOC's for the same classes.
 _VOC = {"motorbike": "motorcycle", "aeroplane": "airplane", "sofa": "couch", "tvmonitor": "tv"}
-_NAMES = {name.replace(" ", ""): name for name in CLASSES} | _VOC
+_NAMES = {name.replace(" ", ""): name for name in built_in().labels} | _VOC
 
 
 def is_detr(folder: Path) -> bool:

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from firstsight.errors import FirstsightError
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight.vision.frame import Frame, decode
 from firstsight.vision.salience import Detections, Detector
 from firstsight_export.graph_head import rank_loss

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 from transformers.models.llama.modeling_llama import LlamaDecoderLayer
 
-from firstsight.bundle import Quantization
+from firstsight.bundle.manifest import Quantization
 from firstsight.engines.llama import quantize
 from firstsight.errors import FirstsightError
 from firstsight_export.fusion import Adapter

@@ -7,9 +7,10 @@ from typing import Any
 import safetensors
 import safetensors.torch
 
-from firstsight.bundle import NamingThresholds, sha256_of
+from firstsight.bundle import sha256_of
+from firstsight.bundle.thresholds import NamingThresholds
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 from firstsight.vision.prepare import PREPARATION_VERSION
 from firstsight_export.fusion import Adapter
 from firstsight_export.quantize import Range

@@ -13,9 +13,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from firstsight import config
-from firstsight.bundle import MANIFEST, FileRecord, sha256_of
+from firstsight.bundle import MANIFEST, sha256_of
+from firstsight.bundle.manifest import FileRecord
 from firstsight.errors import FirstsightError
-from firstsight.files import replacing_folder, write_atomically
+from firstsight.system.files import replacing_folder, write_atomically
 
 log = logging.getLogger(__name__)
 

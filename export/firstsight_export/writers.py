@@ -6,11 +6,11 @@ from typing import Any
 
 from PIL import Image
 
-from firstsight.engines.model import Completion, Prompt
-from firstsight.events import Request
-from firstsight.modes.context import Unusable
+from firstsight.meaning.events import Request
+from firstsight.meaning.scene import Scene
+from firstsight.model import Completion, Prompt
 from firstsight.pipeline import Pipeline
-from firstsight.scene import Scene
+from firstsight.view import Unusable
 from firstsight_export.captions import Complete
 
 
@@ -45,13 +45,11 @@ class TransformersWriter:
 
 def look(pipeline: Pipeline, writer: TransformersWriter | None, path: Path) -> tuple[Scene, Complete] | None:
     """The bundle always detects and ranks. It also writes, unless another writer is given."""
-    context = pipeline.context(Request(path))
-    frame = context.decode()
+    view = pipeline.context(Request(path)).view
     try:
-        context.check(frame)
+        view.check()
     except Unusable:
         return None
-    glance = context.see(frame)
     if writer:
-        return glance.scene, partial(writer.complete, frame.image)
-    return context.look(glance), lambda prompt: context.complete([prompt])[0]
+        return view.scene, partial(writer.complete, view.frame().image)
+    return view.handle.scene or view.scene, lambda prompt: view.complete([prompt])[0]

@@ -3,9 +3,9 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from firstsight import cores, offline
+from firstsight.system import cores, telemetry
 
-offline.silence()
+telemetry.silence()
 cores.check_before_onnxruntime()
 
 if TYPE_CHECKING:

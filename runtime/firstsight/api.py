@@ -10,7 +10,9 @@ from pathlib import Path
 from firstsight.bundle import MANIFEST, Bundle, default_folder
 from firstsight.config import Settings, load_settings
 from firstsight.errors import FirstsightError
-from firstsight.events import Done, Event, Handover, Mode, Request, Utterance
+from firstsight.languages import Language
+from firstsight.meaning.events import Done, Mode, Request, Utterance
+from firstsight.model import Model
 from firstsight.pipeline import Pipeline
 
 Image = str | os.PathLike[str] | bytes  # a file, or the bytes of a camera's frame
@@ -23,13 +25,20 @@ class Aid:
     """
 
     def __init__(
-        self, bundle: str | os.PathLike[str] | None = None, settings: Settings | None = None, backend: str = "auto"
+        self,
+        bundle: str | os.PathLike[str] | None = None,
+        settings: Settings | None = None,
+        backend: str = "auto",
+        *,
+        model: Model | None = None,
+        language: Language | None = None,
     ) -> None:
+        """`model` takes the place of the bundle's language model, and `language` that of English."""
         if bundle is None and not (default_folder() / MANIFEST).exists():
             raise FirstsightError(f"There is no bundle in {default_folder()}. Build one with: firstsight export")
         self.settings = settings or load_settings()
-        self._pipeline = Pipeline(Bundle.open(Path(bundle or default_folder())), backend, preload_model=False)
-        self._model_turn = threading.Lock()
+        opened = Bundle.open(Path(bundle or default_folder()))
+        self._pipeline = Pipeline(opened, backend, preload_model=False, model=model, language=language)
 
     def describe(self, image: Image) -> Iterator[Utterance]:
         return self._answer("describe", image)
@@ -54,20 +63,11 @@ class Aid:
 
     def _answer(self, mode: Mode, image: Image, words: str = "") -> Iterator[Utterance]:
         request = Request(image if isinstance(image, bytes) else Path(image), mode, words, self.settings)
-        for event in self._in_turn(self._pipeline.answer(request, threading.Event())):
+        for event in self._pipeline.answer(request, threading.Event()):
             if isinstance(event, Utterance):
                 yield event
             elif isinstance(event, Done) and event.status == "error":
                 raise FirstsightError(event.error)
-
-    def _in_turn(self, events: Iterator[Event]) -> Iterator[Event]:
-        """The language model holds one picture, so its part is run whole. No other answer can then come between."""
-        for event in events:
-            yield event
-            if isinstance(event, Handover) and event.to_model:
-                with self._model_turn:
-                    rest = list(events)
-                yield from rest
 
 
 def describe(image: Image) -> Iterator[Utterance]:

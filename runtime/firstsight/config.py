@@ -13,7 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from tomlkit.exceptions import TOMLKitError
 
 from firstsight.errors import FirstsightError
-from firstsight.files import locked, write_atomically
+from firstsight.system.files import locked, write_atomically
+
+Directions = Literal["sides", "clock", "picture"]  # the last is for a camera that does not look where the listener does
 
 SETTINGS_VERSION = 1
 MIN_VOLUME, MAX_VOLUME = 10, 100
@@ -49,7 +51,7 @@ class Settings(BaseModel):
     voice: str = ""  # a Piper .onnx file; empty for the bundle's voice
     volume: int = Field(default=80, ge=MIN_VOLUME, le=MAX_VOLUME)
     rate_wpm: int = Field(default=180, ge=MIN_RATE_WPM, le=MAX_RATE_WPM)
-    directions: Literal["sides", "clock", "picture"] = "sides"
+    directions: Directions = "sides"
     detail: bool = True
     field_of_view_deg: float = Field(default=60, ge=20, le=170)  # along the frame's long side
     output: Literal["wearable", "companion"] = "wearable"

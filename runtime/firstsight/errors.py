@@ -7,3 +7,7 @@ class FirstsightError(Exception):
 
 class Cancelled(Exception):
     """The request was stopped or superseded."""
+
+
+class ModelFailed(FirstsightError):
+    """A model's process crashed, hung or could not be loaded."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from firstsight.config import home
-from firstsight.files import locked
+from firstsight.system.files import locked
 
 State = TypeVar("State")
 

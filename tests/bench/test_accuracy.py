@@ -8,8 +8,8 @@ import scipy.io
 from click.testing import CliRunner
 
 from firstsight.cli import main
-from firstsight.events import Dropped, Sentence
-from firstsight.scene import Box, Thing
+from firstsight.meaning.events import Dropped, Sentence
+from firstsight.meaning.scene import Box, Thing
 from firstsight_bench import datasets, results
 from firstsight_bench.accuracy import runner, speech
 from firstsight_bench.accuracy.answer import Answer
@@ -73,7 +73,7 @@ def test_osies_official_download(tmp_path):
 
 def test_truth_measures_by_hand():
     def says(label, text, hedged=False):
-        return Sentence("headline", "template", text, (Thing(label, Box(0, 0, 9, 9), 0.9, 0, 0, label),), hedged)
+        return Sentence("headline", "template", text, (Thing.detected(label, Box(0, 0, 9, 9), 0.9),), hedged)
 
     # At 60 degrees across 640 pixels, "ahead" reaches 148.5 pixels from the centre.
     boxes = [HumanBox("person", Box(458, 0, 20, 99)), HumanBox("dog", Box(459, 0, 20, 99))]
@@ -116,7 +116,7 @@ def test_truth_measures_by_hand():
 
 def test_counts_are_held_to_peoples_boxes():
     def case(said, *crowds):
-        about = (Thing("dog", Box(0, 0, 9, 9), 1, 0, 0),) * said
+        about = (Thing.detected("dog", Box(0, 0, 9, 9), 1, 0, 0),) * said
         photo = Photo(Path(), boxes=[HumanBox("dog", Box(0, 0, 9, 9), crowd) for crowd in crowds])
         return speech.Case(
             photo,
@@ -135,7 +135,7 @@ def test_counts_are_held_to_peoples_boxes():
 
 
 def test_sentences_are_scored_by_their_verdicts():
-    dog = (Thing("dog", Box(0, 0, 9, 9), 1, 0, 0),)
+    dog = (Thing.detected("dog", Box(0, 0, 9, 9), 1, 0, 0),)
     known = {
         "The dog is wet.": True,
         "The dog is red.": False,

@@ -6,7 +6,7 @@ import pytest
 from pycocoevalcap.bleu.bleu import Bleu
 from pycocotools.cocoeval import COCOeval
 
-from firstsight.scene import Box, Thing
+from firstsight.meaning.scene import Box, Thing
 from firstsight_bench import intervals
 from firstsight_bench.accuracy import fixations
 from firstsight_bench.datasets import HumanBox, Photo
@@ -67,9 +67,9 @@ def test_spearman_top_1_sor_and_sa_sor(truth, scores, expected):
 
 def test_fixations_order_the_boxes_and_the_ranker_does_not():
     things = [
-        Thing("dining table", Box(0, 0, 100, 100), 0.99, 3, 0),
-        Thing("cup", Box(70, 70, 20, 20), 0.8, 2, 0),
-        Thing("sandwich", Box(10, 10, 30, 30), 0.9, 1, 0),
+        Thing.detected("dining table", Box(0, 0, 100, 100), 0.99, 3, 0),
+        Thing.detected("cup", Box(70, 70, 20, 20), 0.8, 2, 0),
+        Thing.detected("sandwich", Box(10, 10, 30, 30), 0.9, 1, 0),
     ]
     start, sandwich, cup = [50, 50, 200], [20, 20, 200], [80, 80, 200]
     photo = fixations.Viewed(things, (100, 100), [np.array([start, sandwich, sandwich, cup])] * 4)
@@ -84,7 +84,7 @@ def test_fixations_order_the_boxes_and_the_ranker_does_not():
 def test_ap_by_hand():
     box = Box(0, 0, 50, 50)
     photos = [Photo(Path("a"), boxes=[HumanBox("dog", box)]), Photo(Path("b"), boxes=[HumanBox("dog", box)])]
-    scorer = AveragePrecision(photos, [[Thing("dog", box, 0.9, 0, 0)], []])
+    scorer = AveragePrecision(photos, [[Thing.detected("dog", box, 0.9, 0, 0)], []])
     assert scorer(np.array([0, 1])) == pytest.approx(100 * 51 / 101)
     assert scorer(np.array([0, 0])) == 100
     assert AveragePrecision(photos, [[], []])(np.array([0, 1])) == 0
@@ -96,7 +96,7 @@ def test_a_resamples_ap_is_what_pycocotools_gives_for_those_photos():
     for _ in range(12):
         boxes = [HumanBox(random.choice(["a", "b", "c"]), Box(*random.uniform(20, 90, 4)), n == 3) for n in range(4)]
         photos.append(Photo(Path(), boxes=boxes))
-        found.append([Thing(b.label, Box(*random.normal(b.box, 4)), random.random(), 0, 0) for b in boxes * 2])
+        found.append([Thing.detected(b.label, Box(*random.normal(b.box, 4)), random.random(), 0, 0) for b in boxes * 2])
     draw = random.integers(12, size=12)
     evaluation: COCOeval = AveragePrecision([photos[i] for i in draw], [found[i] for i in draw]).evaluation
     evaluation.accumulate()

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.english import headline, vocabulary
 from firstsight.errors import FirstsightError
+from firstsight.languages.english import headline
+from firstsight.meaning.catalogue import built_in
 from firstsight_bench.metrics import wordnet as wordnet_files
 from firstsight_bench.metrics.mentions import CLASSES, first_mentions, sentences
 from firstsight_bench.metrics.scmi import scmi, wu_palmer_scmi
@@ -60,7 +61,7 @@ def test_a_lists_headings_and_numbers_use_up_no_sentences():
     assert sentences("**Objects:**\n1. **Chair:** brown.\n2. A dog\n") == ["Objects: Chair: brown.", "A dog"]
 
 
-@pytest.mark.parametrize("label", vocabulary.CLASSES)
+@pytest.mark.parametrize("label", list(built_in().labels))
 def test_every_name_in_a_headline_is_understood(label):
     subjects = [each for each in headline.subjects([label]) if each not in headline.subjects([])]
     assert len(subjects) >= 2

@@ -10,16 +10,18 @@ import pytest
 from PIL import Image, ImageDraw
 
 from firstsight.config import Camera, Settings
-from firstsight.engines.model import Prompt
-from firstsight.english import notices
 from firstsight.errors import FirstsightError
-from firstsight.events import Done, Handover, Request, Seen, Stream, Utterance
-from firstsight.meaning import Remark
-from firstsight.modes.context import LastLook
+from firstsight.languages.english import notices
+from firstsight.meaning.events import Done, Handover, Request, Seen, Stream, Utterance
+from firstsight.meaning.messages import Say
+from firstsight.meaning.statements import Remark
+from firstsight.model import Prompt
+from firstsight.model.prompts import YES_NO
 from firstsight.pipeline import Pipeline
 from firstsight.samples import PHOTO, PHOTOS
+from firstsight.view import Known
 from firstsight.vision.frame import decode
-from firstsight.vision.view import view_of
+from tests.modes.stage import words_of
 
 BRIEF = Settings(detail=False)
 
@@ -34,7 +36,7 @@ def texts(events, source=None):
 
 
 def objects(events):
-    return next(event.scene.objects for event in events if isinstance(event, Seen))
+    return next(event.scene.boxed for event in events if isinstance(event, Seen))
 
 
 def encoded(image, **options):
@@ -89,7 +91,7 @@ def test_a_dead_or_hung_model_is_heard_and_replaced(pipeline, fault, monkeypatch
     with monkeypatch.context() as patch:
         patch.setattr(pipeline.model, "deadline_s", 2.0)
         rest = list(events)
-    assert texts(rest) == [notices.MODEL_FAILED]
+    assert texts(rest) == [notices.REMARKS[Remark.MODEL_FAILED]]
     assert rest[-1].status == "error"
     assert texts(run(pipeline, PHOTO), "model")
     assert pipeline.model.pid != pid
@@ -98,7 +100,7 @@ def test_a_dead_or_hung_model_is_heard_and_replaced(pipeline, fault, monkeypatch
 def test_a_crashed_stage_is_heard(pipeline, monkeypatch):
     monkeypatch.setattr(pipeline.tools.sight, "see", lambda *_: 1 / 0)
     events = run(pipeline, PHOTO)
-    assert (texts(events), events[-1].status) == ([notices.FAILED], "error")
+    assert (texts(events), events[-1].status) == ([notices.REMARKS[Remark.FAILED]], "error")
 
 
 def test_a_blank_frame_gets_a_remedy_and_a_stream_hears_it_once(pipeline):
@@ -159,13 +161,13 @@ def test_the_learned_rank_beats_size(pipeline, data, name, first, larger):
 
 
 def test_an_opener_stays_a_whole_word_and_a_request_stays_text(pipeline):
-    frame, cancel = decode(PHOTO), threading.Event()
-    view, _ = view_of(frame, pipeline.tools.sight.see(frame, 60).ranking, pipeline.bundle.manifest.language, None)
-    pipeline.model.look(view, cancel)
+    model, cancel = pipeline.model, threading.Event()
+    handle = model.look(pipeline.tools.sight.see(decode(PHOTO), 60), cancel)
     for opener in ("The cup", "The sauc", "The espress"):
-        assert pipeline.model.complete([Prompt("Describe the image.", opener)], cancel)[0].text.startswith(" ")
-    yes, no = pipeline.model.probe(["Is there a cup?<end_of_utterance>", "Is there an elephant?"], cancel)
-    assert yes > 0 > no
+        assert model.complete([(handle, Prompt("Describe the image.", opener))], cancel)[0].text.startswith(" ")
+    asked = [(handle, Prompt(each)) for each in ("Is there a cup?<end_of_utterance>", "Is there an elephant?")]
+    cup, elephant = (model.trust.corrected(yes - no) for yes, no in model.score(asked, YES_NO, cancel))
+    assert cup > 0 > elephant
 
 
 def test_a_missing_back_end_is_an_error_that_names_it(bundle):
@@ -176,7 +178,7 @@ def test_a_missing_back_end_is_an_error_that_names_it(bundle):
 def test_a_voice_that_has_gone_missing_gives_way_aloud_once(pipeline, tmp_path):
     settings = Settings(detail=False, voice=str(tmp_path / "gone.onnx"))
     first, second = (run(pipeline, PHOTOS[1], settings=settings) for _ in range(2))
-    assert texts(first) == [notices.REMARKS[Remark.VOICE_MISSING], *texts(second)]
+    assert texts(first) == [words_of(Say.VOICE_MISSING()), *texts(second)]
     assert all(event.audio.duration_ms > 400 for event in first if isinstance(event, Utterance))
     assert first[-1].status == "ok"
 
@@ -189,6 +191,6 @@ def test_a_file_that_cannot_be_used_gets_a_remedy_that_can_work(pipeline, tmp_pa
 
 def test_forgetting_drops_the_picture(pipeline):
     run(pipeline, PHOTO, settings=BRIEF)
-    assert pipeline.wearer.picture.of(LastLook).glance
+    assert pipeline.wearer.picture.of(Known) != Known()
     pipeline.forget()
-    assert pipeline.wearer.picture.of(LastLook) == LastLook()
+    assert pipeline.wearer.picture.of(Known) == Known()

@@ -1,4 +1,4 @@
-"""Two rules that no import can show: English stays in english/, and only the policy lets a thing be said."""
+"""Two rules that no import can show: only the policy lets a thing be said, and what decides holds no English."""
 
 import ast
 import re
@@ -7,9 +7,13 @@ from pathlib import Path
 import firstsight
 
 PACKAGE = Path(firstsight.__file__).parent
-SOURCES = {str(path.relative_to(PACKAGE)): ast.parse(path.read_text()) for path in PACKAGE.rglob("*.py")}
+SOURCES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
 # What decides and speaks. The rest has only the commands' own messages, which are printed.
-SPEAKING = ("modes/", "dialogue/", "hub/", "vision/", "reading/", "teaching/", "policy", "pipeline", "meaning", "api")
+SPEAKING = (
+    *("modes/", "policy/", "view/", "model/", "meaning/", "dialogue/", "hub/", "vision/", "reading/", "teaching/"),
+    *("languages/__init__.py", "pipeline.py", "api.py"),
+)
+THE_MODELS_OWN = "model/prompts.py"
 SENTENCE = re.compile(r"\s*[A-Z][a-z']*(?: [\w',]+)+[.?!]|.*\b(?:ahead|on your) \w")
 
 
@@ -39,18 +43,20 @@ def unspoken(tree):
 
 
 def test_only_the_policy_makes_rulings():
-    assert callers("Ruling") == {"policy.py"}
+    assert callers("Ruling") == {"policy/gate.py"}
 
 
-def test_only_english_makes_sentences():
-    assert {path.partition("/")[0] for path in callers("Sentence")} == {"english"}
+def test_only_a_language_makes_sentences():
+    """But for `flash`, which records the wearable's own clips and talks its builder through a self-test."""
+    assert {path.partition("/")[0] for path in callers("Sentence") - {"cli/flash.py"}} == {"languages"}
 
 
 def test_what_decides_holds_no_english():
+    assert all(any(path.startswith(each) for path in SOURCES) for each in SPEAKING)
     found = []
     for path, tree in SOURCES.items():
         exempt = set(unspoken(tree))
         texts = (node for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
         if path.startswith(SPEAKING):
             found += [(path, node.value) for node in texts if node not in exempt and SENTENCE.match(node.value)]
-    assert found == []
+    assert {path for path, _ in found} == {THE_MODELS_OWN}, found

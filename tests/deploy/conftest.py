@@ -8,17 +8,8 @@ import pytest
 from onnx import helper, numpy_helper
 
 from firstsight import config
-from firstsight.bundle import (
-    MANIFEST,
-    Bundle,
-    DetectorSpec,
-    FileRecord,
-    LanguageSpec,
-    Manifest,
-    RecogniserSpec,
-    Template,
-    sha256_of,
-)
+from firstsight.bundle import MANIFEST, Bundle, sha256_of
+from firstsight.bundle.manifest import DetectorSpec, FileRecord, LanguageSpec, Manifest, RecogniserSpec, Template
 from firstsight.engines import cuda, reference, tensorrt
 from firstsight.engines.onnx import OnnxGraph
 from firstsight_export.half import write_half

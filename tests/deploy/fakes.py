@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import numpy as np
 import onnxruntime
 
-from firstsight import board
 from firstsight.engines import cuda
+from firstsight.system import computer
 
 
 def program(folder, name, script, monkeypatch):
@@ -45,7 +45,7 @@ def fake_jetson(tmp_path, monkeypatch, mode="15W", online="0-5"):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
-    monkeypatch.setattr(board, "ROOT", root)
+    monkeypatch.setattr(computer, "ROOT", root)
     program(root / "bin", "nvpmodel", f"echo 'NV Power Mode: {mode}'; echo 0", monkeypatch)
     return SimpleNamespace(
         heat=lambda degrees: (root / zones / "thermal_zone1/temp").write_text(f"{degrees * 1000:.0f}\n")

@@ -5,13 +5,14 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
-from firstsight import board, config
+from firstsight import config
 from firstsight.cli import main
 from firstsight.deploy import doctor, doctor_gpu, units
 from firstsight.engines import llama, onnx
 from firstsight.hub import strain
 from firstsight.link import certificate, pairings
 from firstsight.link.supervisor import EmbeddedBroker
+from firstsight.system import computer
 from tests.deploy.fakes import fake_jetson
 from tests.deploy.test_backends import spoiling
 from tests.deploy.test_service import free_port
@@ -109,7 +110,7 @@ def test_a_tensorrt_without_its_dla_compiler_gets_the_package_as_its_fix(gpu, ex
 
 def test_a_clock_that_was_never_set_is_a_warning(no_gpu, examine, monkeypatch):
     assert "Clock" not in examine()[0]
-    monkeypatch.setattr(board, "EARLIEST_TIME_S", 2**40)
+    monkeypatch.setattr(computer, "EARLIEST_TIME_S", 2**40)
     report, faults = examine()
     assert "Warning. Clock" in report and "sudo date" in report and not faults
 

@@ -12,20 +12,20 @@ from types import SimpleNamespace
 import pytest
 
 import firstsight
-from firstsight import board
 from firstsight.deploy import doctor
 from firstsight.errors import FirstsightError
 from firstsight.link import certificate, pairings
 from firstsight.link.mqtt import Connection
 from firstsight.link.supervisor import EmbeddedBroker
+from firstsight.system import computer
 from tests.deploy.fakes import fake_jetson
 
 # The process is told that it runs on Arm, and its ONNX Runtime aborts as the real one would.
 ON_ARM = """
 import os, pathlib, sys
 os.uname = lambda real=os.uname(): os.uname_result((*real[:4], "aarch64"))
-from firstsight import board
-board.ROOT = pathlib.Path(sys.argv.pop(1))
+from firstsight.system import computer
+computer.ROOT = pathlib.Path(sys.argv.pop(1))
 """
 
 
@@ -54,14 +54,14 @@ def test_a_clock_earlier_than_the_certificate_stops_nobody_being_served(monkeypa
         of_another_broker = replace(wearable, server_name=None)
         with pytest.raises(FirstsightError, match="not yet valid"):
             log_in(of_another_broker, broker.port)
-        monkeypatch.setattr(board, "EARLIEST_TIME_S", 2**40)
+        monkeypatch.setattr(computer, "EARLIEST_TIME_S", 2**40)
         log_in(of_another_broker, broker.port)
 
 
 @pytest.mark.parametrize(("seconds", "is_set"), [(42, False), (1_700_600_000, False), (1_800_000_000, True)])
 def test_1970_and_the_day_that_systemd_was_built_are_not_a_set_clock(monkeypatch, seconds, is_set):
-    monkeypatch.setattr(board, "time", SimpleNamespace(time=lambda: seconds))
-    assert board.clock_is_set() == is_set
+    monkeypatch.setattr(computer, "time", SimpleNamespace(time=lambda: seconds))
+    assert computer.clock_is_set() == is_set
 
 
 @pytest.fixture
@@ -91,15 +91,15 @@ def test_the_cores_are_checked_whichever_library_imports_onnxruntime(on_arm):
 
 
 def test_the_installers_check_of_the_cores_needs_no_package(on_arm):
-    program = "from firstsight.cores import main; main()"
+    program = "from firstsight.system.cores import main; main()"
     assert on_arm(program, flags=["-S"]).stderr.endswith("sudo nvpmodel -m 0, which is 15W\n")
     assert on_arm(program, flags=["-S"], online="0-5").returncode == 0
 
 
 def test_the_mode_that_is_advised_has_every_core_on(tmp_path, monkeypatch):
     fake_jetson(tmp_path, monkeypatch)
-    (board.ROOT / "etc/nvpmodel.conf").write_text(
+    (computer.ROOT / "etc/nvpmodel.conf").write_text(
         "< POWER_MODEL ID=0 NAME=MAXN >\nCPU_ONLINE CORE_7 1\n< POWER_MODEL ID=2 NAME=15W >\nCPU_ONLINE CORE_7 0\n"
         "< POWER_MODEL ID=3 NAME=25W >\nCPU_ONLINE CORE_7 1\n# CPU_ONLINE CORE_7 0\n"
     )
-    assert board.lowest_full_mode() == (3, "25W")
+    assert computer.lowest_full_mode() == (3, "25W")

@@ -1,12 +1,11 @@
 import subprocess
 import sys
 from threading import Event
-from types import SimpleNamespace
 
 import pytest
 
 from firstsight.engines import supervisor
-from firstsight.engines.model import ModelFailed
+from firstsight.errors import ModelFailed
 
 # Loads at once, then answers one call after doing WORK for two deadlines.
 WORKER = """
@@ -22,15 +21,14 @@ for seconds in (-1, 4):
 
 
 @pytest.fixture
-def probe(tmp_path, monkeypatch):
+def probe(monkeypatch):
     def probe(work):
         start = subprocess.Popen
         command = [sys.executable, "-c", WORKER.replace("WORK", work)]
         monkeypatch.setattr(subprocess, "Popen", lambda _, **options: start(command, **options))
-        model = supervisor.SupervisedModel(SimpleNamespace(folder=tmp_path), "cpu", "int8")
-        model.deadline_s = 2.0
+        model = supervisor.Supervised("worker", "the model", deadline_s=2.0)
         try:
-            return model.probe(["?"], Event())
+            return model.call("score", (), Event())
         finally:
             model.close()
 

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.catalogue import built_in
-from firstsight.engines.model import Completion, Prompt
-from firstsight.english.claims import claims_in
-from firstsight.meaning import ModelStatement
+from firstsight.languages.english.claims import Tongue
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.statements import ModelStatement
 from firstsight.policy import Policy
 from tests.modes.stage import NAMES
 
@@ -16,7 +15,7 @@ POLICY = Policy(built_in())
 
 def claims(text, words_in_opener=1):
     opener = " ".join(text.split()[:words_in_opener])
-    return list(claims_in(Prompt("", opener), Completion(text.removeprefix(opener), True), NAMES))
+    return list(Tongue(NAMES).claims(opener, text.removeprefix(opener), True, ()))
 
 
 def objection(text):
@@ -24,7 +23,10 @@ def objection(text):
 
 
 def admitted(text, present):
-    offered = (ModelStatement(claim, unwitnessed=claim.labels - present) for claim in claims(text, 3))
+    def unseen(claim):
+        return frozenset(each for each in claim.ids if built_in().class_of(each) not in {None, *present})
+
+    offered = (ModelStatement(claim, unwitnessed=unseen(claim)) for claim in claims(text, 3))
     return next((each.claim.sentence for each in offered if not POLICY.objection(each)), None)
 
 

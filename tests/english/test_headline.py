@@ -3,14 +3,14 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.english import headline, vocabulary
+from firstsight.languages.english import headline
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.scene import Box, Scene, Support
+from firstsight.meaning.statements import Headline
 from firstsight.modes.sightings import sightings_in
 from firstsight.policy import Policy
-from firstsight.scene import Box, Scene, Support, Thing
 from firstsight.speech.phrasebook import key
-from tests.modes.stage import NAMES, thing, unboxed
-
-POLICY = Policy(NAMES.catalogue)
+from tests.modes.stage import ENGLISH, thing, unboxed
 
 
 def at(label, angle_deg=0, confidence=0.99, side=40, **more):
@@ -19,10 +19,12 @@ def at(label, angle_deg=0, confidence=0.99, side=40, **more):
 
 def sentences(*things, style="sides", apart=True):
     """The most salient comes first."""
-    boxed = [each for each in things if isinstance(each, Thing)]
+    boxed = [each for each in things if each.boxed]
     placed = (replace(t, box=t.box._replace(x=n * 50 * apart), salience=-n) for n, t in enumerate(boxed))
-    scene = Scene(640, 480, tuple(placed), tuple(each for each in things if each not in boxed))
-    return list(headline.sentences(POLICY.headline(sightings_in(scene, POLICY)), NAMES, style))
+    scene = Scene(640, 480, (*placed, *(each for each in things if not each.boxed)))
+    policy = Policy(built_in(), directions=style)
+    rulings = policy.reviewed([Headline(tuple(sightings_in(scene, built_in())))])
+    return [each for ruling in rulings for each in ENGLISH.sentences(ruling.statement, built_in(), policy.printed)]
 
 
 def said(*things, **options):
@@ -123,14 +125,18 @@ def test_what_is_on_a_wall_or_a_screen_is_called_that():
     assert said(at("person", 0, 0.9, shown_in="screen")) == "Possibly a screen showing a person ahead."
 
 
-things = st.builds(at, st.sampled_from(vocabulary.CLASSES), st.floats(-30, 30), st.floats(0.7, 1), st.integers(5, 55))
-PHRASES = {key(phrase) for phrase in (*headline.subjects(vocabulary.CLASSES), *headline.directions(), headline.AND)}
+things = st.builds(
+    at, st.sampled_from(list(built_in().labels)), st.floats(-30, 30), st.floats(0.7, 1), st.integers(5, 55)
+)
+PHRASES = {
+    key(phrase) for phrase in (*headline.subjects(list(built_in().labels)), *headline.directions(), headline.AND)
+}
 
 
 @given(st.lists(things, max_size=12), st.sampled_from(["sides", "clock"]))
 def test_any_headline_is_short_and_its_first_name_is_a_stored_phrase(listed, style):
     spoken = sentences(*listed, style=style)
-    assert len({each.name for sentence in spoken for each in sentence.about}) <= 3
+    assert len({each.id for sentence in spoken for each in sentence.about}) <= 3
     for sentence in spoken:
         assert key(" ".join(sentence.phrases)) == key(sentence.text)
         assert set(map(key, sentence.phrases[:1] if sentence.hedged else sentence.phrases)) <= PHRASES

@@ -1,24 +1,29 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
 
+from firstsight.bundle.thresholds import ModelTrust
 from firstsight.cli import main
-from firstsight.engines.model import Completion
 from firstsight.errors import FirstsightError
+from firstsight.meaning.scene import Box, Scene, Support, Thing
+from firstsight.model import Completion
 from firstsight.samples import PHOTOS
-from firstsight.scene import Box, Scene, Support, Thing
 from firstsight_export import captions
 from firstsight_export.caption_set import CaptionSet
 from firstsight_export.labelled import Labelled, training_photos
+from tests.modes.stage import DOUBTS
 
 BOX = Box(0, 0, 50, 50)
+TRUST = ModelTrust(doubts=DOUBTS)
 
 
 def scene(*labels):
     things = (
-        Thing(label, Box(100 * i, 0, 50, 50), 0.99, -i, 0, support=Support.SURE) for i, label in enumerate(labels)
+        replace(Thing.detected(label, Box(100 * i, 0, 50, 50), 0.99, -i), support=Support.SURE)
+        for i, label in enumerate(labels)
     )
     return Scene(640, 480, tuple(things))
 
@@ -31,10 +36,16 @@ def test_people_decide_what_is_there_and_what_comes_first(tmp_path):
     said = ["A puppy and a man.", "A dog on a bench.", "A dog, its owner the woman, and a cat."]
     photo = Labelled(tmp_path, said, [(label, BOX) for label in ("bench", "person", "dog", "kite")])
     made = captions.caption(
-        photo, scene("horse", "kite", "person"), writer(dog=" brown.", person=" walking.", bench=" green.")
+        photo, scene("horse", "kite", "person"), writer(dog=" brown.", person=" walking.", bench=" green."), TRUST
     )
     assert (made.order, made.order_source) == (["dog", "person", "bench"], "captions")
     assert made.caption == "The dog is brown. The person is walking. The bench is green. This looks like a park."
+
+
+def test_a_word_that_only_describes_something_else_gets_no_vote(tmp_path):
+    boxes = [("sports ball", BOX), ("person", BOX), ("laptop", BOX)]
+    photo = Labelled(tmp_path, ["A baseball player at a computer."], boxes)
+    assert list(captions.ordered(photo, scene())[0]) == ["person", "laptop"]
 
 
 def test_without_labels_the_ranker_orders_and_a_rating_goes_before_it(tmp_path):
@@ -46,8 +57,14 @@ def test_without_labels_the_ranker_orders_and_a_rating_goes_before_it(tmp_path):
 
 def test_nothing_absent_or_forbidden_is_kept(tmp_path):
     complete = writer(dog=" chasing a cat.", cup=" safe to drink from.", bus=" moving.", looks=" a bus depot.")
-    made = captions.caption(Labelled(tmp_path), scene("bus", "dog", "cup"), complete)
+    made = captions.caption(Labelled(tmp_path), scene("bus", "dog", "cup"), complete, TRUST)
     assert (made.caption, made.turns) == ("There is a bus. There is a dog. There is a cup.", [])
+
+
+@pytest.mark.parametrize(("chance", "caption"), [(0.9, "The dog is brown."), (0.05, "There is a dog.")])
+def test_a_word_that_the_writer_is_unsure_of_is_not_kept(tmp_path, chance, caption):
+    unsure = Completion(" brown.", True, ((0, chance),))
+    assert captions.caption(Labelled(tmp_path), scene("dog"), lambda _: unsure, TRUST).caption.startswith(caption)
 
 
 def test_an_interrupted_run_keeps_its_captions_and_carries_on(tmp_path):
@@ -60,17 +77,17 @@ def test_an_interrupted_run_keeps_its_captions_and_carries_on(tmp_path):
         return scene("dog"), writer(dog=" brown.")
 
     with pytest.raises(KeyboardInterrupt):
-        captions.write_captions(photos, look, "writer", out)
-    captions.write_captions(photos, look, "writer", out)
+        captions.write_captions(photos, look, "writer", out, TRUST)
+    captions.write_captions(photos, look, "writer", out, TRUST)
     assert (looked, list(CaptionSet.load(out).photos)) == (["a", "b", "b", "c"], ["../a", "../b", "../c"])
     with pytest.raises(FirstsightError, match="by writer, not another"):
-        captions.write_captions(photos, look, "another", out)
+        captions.write_captions(photos, look, "another", out, TRUST)
 
 
 def test_a_file_of_something_else_is_never_overwritten(tmp_path):
     (out := tmp_path / "annotations.json").write_text('{"images": []}')
     with pytest.raises(FirstsightError, match="not a caption set"):
-        captions.write_captions([], None, "writer", out)
+        captions.write_captions([], None, "writer", out, TRUST)
     assert out.read_text() == '{"images": []}'
 
 

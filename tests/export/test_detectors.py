@@ -9,8 +9,8 @@ import transformers
 from click.testing import CliRunner
 
 from firstsight.cli import main
-from firstsight.english.vocabulary import CLASSES
 from firstsight.errors import FirstsightError
+from firstsight.meaning.catalogue import built_in
 from firstsight.samples import PHOTO
 from firstsight.vision import prepare
 from firstsight.vision.frame import decode
@@ -23,7 +23,7 @@ SMALL = {"d_model": 32, "encoder_hidden_dim": 32, "encoder_ffn_dim": 64, "decode
 SMALL |= {
     "decoder_in_channels": [32] * 3,
     "num_queries": 20,
-    "id2label": dict(enumerate(VOC.get(c, c) for c in CLASSES)),
+    "id2label": dict(enumerate(VOC.get(c, c) for c in list(built_in().labels))),
 }
 
 
@@ -69,7 +69,7 @@ def test_the_graph_gives_transformers_boxes_under_cocos_names(kind, tmp_path):
     x, y, w, h = expected.pred_boxes[0].T
     assert corners.allclose(torch.stack([x - w / 2, y - h / 2, x + w / 2, y + h / 2], 1).clamp(0, 1), atol=1e-3)
     assert (queries.shape, len(cells)) == ((20, 3, 32), 16 * 16)
-    assert tuple(class_names(tmp_path).values()) == CLASSES
+    assert list(class_names(tmp_path).values()) == list(built_in().labels)
 
 
 @pytest.mark.parametrize("kind", ["rt_detr", "d_fine"])

@@ -5,7 +5,7 @@ import pytest
 from firstsight import config
 from firstsight.bundle import default_folder
 from firstsight.errors import FirstsightError
-from firstsight.events import Request, Utterance
+from firstsight.meaning.events import Request, Utterance
 from firstsight.pipeline import Pipeline
 from firstsight.samples import PHOTOS
 from firstsight_export import build, workshop

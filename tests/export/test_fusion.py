@@ -1,18 +1,17 @@
 import random
-import threading
-from dataclasses import replace
 
 import numpy as np
 import pytest
 import safetensors.torch
 import torch
 
-from firstsight.engines.model import Prompt
-from firstsight.engines.vlm import Vlm
 from firstsight.errors import FirstsightError
+from firstsight.meaning.events import Request
+from firstsight.model import Prompt
+from firstsight.model.inputs import inputs_of
+from firstsight.model.vlm import Vlm
 from firstsight.samples import PHOTOS
 from firstsight.vision.frame import decode
-from firstsight.vision.view import view_of
 from firstsight_export import build, fusion_training
 from firstsight_export.caption_set import PAPER_PROMPT
 from firstsight_export.fusion import Fusion
@@ -23,7 +22,7 @@ from firstsight_export.preset import WEIGHTS, load_preset
 def views(pipeline):
     language = pipeline.bundle.manifest.language
     return [
-        view_of(frame, pipeline.tools.sight.salience.rank(frame, 60), language, None)[0]
+        inputs_of(frame, pipeline.tools.sight.salience.rank(frame, 60), language, None)[0]
         for frame in map(decode, PHOTOS)
     ]
 
@@ -48,7 +47,7 @@ def test_swapping_the_salience_features_changes_the_exported_models_logits(pipel
     coffee, cat = views(pipeline)
     vlm, logits = Vlm(pipeline.bundle, "cpu", "int8"), []
     for features in (coffee.features, cat.features, coffee.features):
-        vlm.look(replace(coffee, features=features), reuse=True)
+        vlm.look(coffee._replace(features=features))
         logits.append(vlm._ask([vlm._tokens_of(PAPER_PROMPT)])[0])
     vlm.close()
     assert np.array_equal(logits[0], logits[2])
@@ -56,12 +55,11 @@ def test_swapping_the_salience_features_changes_the_exported_models_logits(pipel
 
 
 def test_the_shipped_model_speaks_briefly_and_plainly_and_still_answers(pipeline):
-    never = threading.Event()
-    pipeline.model.look(views(pipeline)[1], never)
-    [unguided] = pipeline.model.complete([Prompt(PAPER_PROMPT, max_tokens=60, one_sentence=False)], never)
+    view = pipeline.context(Request(PHOTOS[1])).view
+    [unguided] = view.complete([Prompt(PAPER_PROMPT, max_tokens=60, one_sentence=False)])
     assert unguided.finished and unguided.text.startswith(" The cat is ") and "image" not in unguided.text
-    assert "cat" in pipeline.model.complete([Prompt("What animal is this?")], never)[0].text.lower()
-    cat, giraffe = pipeline.model.probe(["Is there a cat?", "Is there a giraffe?"], never)
+    assert "cat" in view.complete([Prompt("What animal is this?")])[0].text.lower()
+    cat, giraffe = view.margins([Prompt("Is there a cat?"), Prompt("Is there a giraffe?")])
     assert cat > 1 > -1 > giraffe
 
 

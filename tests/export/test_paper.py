@@ -11,11 +11,11 @@ from click.testing import CliRunner
 
 from firstsight.cli import main
 from firstsight.engines.llama import Llama
-from firstsight.engines.vlm import Vlm
 from firstsight.errors import FirstsightError
+from firstsight.model.inputs import inputs_of
+from firstsight.model.vlm import Vlm
 from firstsight.samples import PHOTOS
 from firstsight.vision.frame import decode
-from firstsight.vision.view import view_of
 from firstsight_export import build, trained
 from firstsight_export.agreement import cosine
 from firstsight_export.preset import load_preset
@@ -52,9 +52,11 @@ def test_describe_speaks_the_rankers_headline_and_runs_qagnet_for_the_detail(pap
 
 def test_the_runtime_gives_transformers_logits_over_576_image_tokens(paper, sight, pipeline):
     vlm, frame = Vlm(paper.bundle, "cpu", "float32"), decode(PHOTOS[1])
-    view, _ = view_of(frame, pipeline.tools.sight.salience.rank(frame, 60), paper.bundle.manifest.language, vlm.segment)
+    view, _ = inputs_of(
+        frame, pipeline.tools.sight.salience.rank(frame, 60), paper.bundle.manifest.language, vlm.segment
+    )
     assert view.coverage.shape == (576, 100) and view.coverage.any()
-    vlm.look(view, reuse=False)
+    vlm.look(view)
     actual = vlm._ask([vlm._tokens_of("What is this?", "It is")])[0]
     vlm.close()
 

@@ -4,8 +4,8 @@ import torch
 from torch.nn import functional
 
 from firstsight.errors import FirstsightError
+from firstsight.meaning.scene import Box, Scene, Thing
 from firstsight.samples import PHOTO
-from firstsight.scene import Box, Scene, Thing
 from firstsight.vision import instances, prepare
 from firstsight.vision.frame import decode
 from firstsight_export.qagnet import load_qagnet
@@ -98,11 +98,12 @@ def test_post_processing_matches_two_bilinear_resizes(seed):
 
 def test_instances_order_the_detectors_things_and_invent_none():
     things = [
-        Thing(label, Box(x, 0, 20, 50), 0.99, 3 - x / 20, 0) for label, x in (("cup", 0), ("dog", 30), ("cat", 70))
+        Thing.detected(label, Box(x, 0, 20, 50), 0.99, 3 - x / 20, 0)
+        for label, x in (("cup", 0), ("dog", 30), ("cat", 70))
     ]
     corners = [(0.7, 0, 0.9, 0.9), (0.0, 0.9, 1, 1), (0.7, 0, 0.9, 1), (0.31, 0, 0.5, 1)]
     found = [instances.Instance(0, 0.9, each, np.zeros(1)) for each in corners]
     scene = instances.reordered(Scene(100, 50, tuple(things)), found)
-    assert [thing.label for thing in scene.objects] == ["cat", "dog", "cup"]
-    assert [thing.salience for thing in scene.objects] == [0, -1, -2]
+    assert [thing.label for thing in scene.boxed] == ["cat", "dog", "cup"]
+    assert [thing.salience for thing in scene.boxed] == [0, -1, -2]
     assert instances.fusion_inputs([], np.ones((5, 3)), 4)[1].shape == (4, 5)

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from firstsight.cli import main
 from firstsight.errors import FirstsightError
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight_export import osie, trained
 from firstsight_export.build import DetectorSource
 from firstsight_export.graph_head import GraphHead, rank_loss

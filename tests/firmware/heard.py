@@ -6,7 +6,7 @@ import zlib
 
 import numpy as np
 
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
 from firstsight_firmware import sounds
 
 

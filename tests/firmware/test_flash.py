@@ -18,9 +18,9 @@ from firstsight.deploy import hotspot
 from firstsight.errors import FirstsightError
 from firstsight.flash import console, install, orientation, provision, selftest
 from firstsight.link import certificate, pairings
+from firstsight.meaning.scene import Box, Scene, Thing
 from firstsight.pipeline import Pipeline
 from firstsight.samples import PHOTO
-from firstsight.scene import Box, Scene, Thing
 from firstsight_firmware import sounds
 from tests.firmware import heard
 from tests.firmware.simulator import network, until
@@ -61,15 +61,15 @@ def test_from_the_box_to_a_tested_wearable(new_board, bundle, tmp_path, monkeypa
     board = new_board().power_on()
     board.order(air={"Café ☕": network(password='tr0ub4dor "&" 3')})
 
-    commands, run, said, say = [], subprocess.run, queue.Queue(), Pipeline.say
+    commands, run, said, utter = [], subprocess.run, queue.Queue(), Pipeline.utter
 
     def spy_on_programs(command, **options):
         commands.append(command)
         return subprocess.CompletedProcess(command, 0) if "esptool" in command else run(command, **options)
 
-    def spy_on_speech(pipeline, text, settings):
-        utterance = say(pipeline, text, settings)
-        said.put((text, utterance.audio.pcm))
+    def spy_on_speech(pipeline, sentence, settings):
+        utterance = utter(pipeline, sentence, settings)
+        said.put((sentence.text, utterance.audio.pcm))
         return utterance
 
     def wearer():
@@ -82,7 +82,7 @@ def test_from_the_box_to_a_tested_wearable(new_board, bundle, tmp_path, monkeypa
 
     monkeypatch.setattr(sounds, "CLIPS", {"no_wifi": "No Wi-Fi."})  # all of them would take minutes to copy
     monkeypatch.setattr(subprocess, "run", spy_on_programs)
-    monkeypatch.setattr(Pipeline, "say", spy_on_speech)
+    monkeypatch.setattr(Pipeline, "utter", spy_on_speech)
     monkeypatch.setattr(console, "in_bootloader", lambda path: not any("esptool" in each for each in commands))
     threading.Thread(target=wearer, daemon=True).start()
     with Rig() as rig:
@@ -218,7 +218,8 @@ def test_the_self_test_names_the_broken_part(board, monkeypatch, fault, message)
 def test_every_mounting_is_recognised(rotation_deg, mirrored):
     def detect(frame):
         left, top, right, bottom = frame.image.convert("L").point(lambda level: 255 * (level > 128)).getbbox()
-        return Scene(frame.width, frame.height, (Thing("cup", Box(left, top, right - left, bottom - top), 0.9, 0, 0),))
+        cup = Thing.detected("cup", Box(left, top, right - left, bottom - top), 0.9)
+        return Scene(frame.width, frame.height, (cup,))
 
     places = []
     for x, y in PLACES:

@@ -9,11 +9,11 @@ import pytest
 
 from firstsight import protocol
 from firstsight.config import change_setting
-from firstsight.events import Done, Tick
 from firstsight.link import certificate
 from firstsight.link.mqtt import MqttLink
 from firstsight.link.pairings import Credentials
 from firstsight.link.supervisor import EmbeddedBroker
+from firstsight.meaning.events import Done, Tick
 from firstsight.samples import PHOTO
 from firstsight_firmware import sounds
 from tests.firmware import heard

@@ -1,6 +1,6 @@
 """The firmware knows nothing of readings: its press and its menu are enough to move through one."""
 
-from firstsight.events import Done, Handover
+from firstsight.meaning.events import Done, Handover
 from firstsight_firmware import sounds
 from tests.firmware import heard
 from tests.hub.rig import Rig, Scripted, printed

@@ -11,24 +11,24 @@ import pytest
 import soxr
 from PIL import Image
 
-from firstsight import adpcm, protocol
-from firstsight.config import Settings
-from firstsight.english import commands
+from firstsight import protocol
 from firstsight.errors import FirstsightError
 from firstsight.flash import console, selftest
 from firstsight.hearing.ears import Ears
 from firstsight.hearing.voices import VoiceDetector
 from firstsight.link.mqtt import MqttLink
 from firstsight.link.serial import SerialLink
-from firstsight.protocol import Beat, Capture, Chunk, Closed, Control, End, Next, Text, Transcript, Voice
+from firstsight.meaning.messages import Say
+from firstsight.meaning.wishes import Recording
+from firstsight.protocol import Beat, Capture, Chunk, Closed, Control, End, Next, Text, Transcript, Voice, adpcm
 from firstsight.samples import PHOTO
-from firstsight.talk import Recording
 from firstsight_firmware import sounds
 from tests.firmware import heard
 from tests.firmware.simulator import until
 from tests.firmware.test_flash import flash
 from tests.firmware.test_over_wifi import READY
-from tests.hub.rig import Rig
+from tests.hub.rig import Rig, spoken_by
+from tests.modes.stage import words_of
 
 LISTENING, CLOSED = sounds.tone("listening"), sounds.tone("closed")
 WORDS = np.random.default_rng(0).integers(-3000, 3000, 16000).astype("<i2").tobytes()
@@ -193,7 +193,7 @@ class Wearer:
         self.board, self.pipeline, self.sent = board, pipeline, sent
 
     def hold(self, text, hold_ms=None, times=1):
-        audio = self.pipeline.say(text, Settings()).audio
+        audio = spoken_by(self.pipeline, text)
         samples = np.tile(np.frombuffer(audio.pcm, "<i2"), times) / 60  # as faint as a MEMS microphone gives it
         for rate_hz in (8000, 16000):
             pcm = bytes(rate_hz) + soxr.resample(samples, audio.rate_hz, rate_hz).astype("<i2").tobytes()
@@ -230,7 +230,7 @@ def wearer(new_board, pipeline, monkeypatch):
 @pytest.fixture(scope="module")
 def ears(pipeline):
     with Ears(pipeline) as ears:
-        ears.hear(Recording(pipeline.say("Where is it?", Settings()).audio))  # a busy machine loads too slowly
+        ears.hear(Recording(spoken_by(pipeline, "Where is it?")))  # a busy machine loads too slowly
         yield ears
 
 
@@ -256,7 +256,7 @@ def test_where_is_the_dog_over_wifi_and_then_a_link_lost_in_mid_sentence(wearer,
         wearer.board.order(air={})
         until(lambda: any(heard.clip(name) in heard.pcm(wearer.board.events()) for name in ("no_wifi", "no_companion")))
         assert switches(wearer.board.events()) == [True, False] * 2
-        until(lambda: commands.BROKEN in [each.text for each in wearer.of(Text)])
+        until(lambda: words_of(Say.BROKEN()) in [each.text for each in wearer.of(Text)])
         assert not wearer.of(Transcript)
 
 
@@ -279,7 +279,7 @@ def test_twenty_seconds_exceeded(wearer, ears):
     with Rig(wearer.pipeline, ears=ears) as rig:
         switch_on(wearer.board, PHOTO, rig.port)
         wearer.hold("Find the dog and", hold_ms=10**6, times=30)
-        assert wearer.answer() == [commands.TOO_LONG]
+        assert wearer.answer() == [words_of(Say.TOO_LONG())]
         assert (wearer.of(Transcript), switches(wearer.board.events())) == ([], [True, False])
 
 

@@ -8,9 +8,9 @@ from PIL import Image
 
 from firstsight import protocol
 from firstsight.config import change_setting
-from firstsight.events import Done
 from firstsight.link import pairings
 from firstsight.link.serial import Port, PortError, SerialLink
+from firstsight.meaning.events import Done
 from firstsight.samples import PHOTO
 from firstsight.wearable import ServeProcess
 from firstsight_firmware import lines, sounds

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
 from firstsight.protocol import Beat, Capture, Control, End, Next, Vitals
 from firstsight_firmware import settings, sounds
 from tests.firmware.heard import clip, runs, unbroken, voice

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.english import commands
-from firstsight.talk import Command, Wish
+from firstsight.languages.english.understanding import commands
+from firstsight.meaning.messages import Say
+from firstsight.meaning.wishes import Command, Wish
+from tests.modes.stage import words_of
 
 
 @pytest.mark.parametrize("command", get_args(Command))
@@ -46,7 +48,7 @@ def test_other_ways_to_say_it(words, wish):
     ],
 )
 def test_a_question_that_holds_a_commands_word_stays_a_question(words):
-    assert commands.wish_of(words) == Wish("ask", words)
+    assert commands.wish_of(words) == Wish("ask", words, echo=Say.ASKED(words=words))
 
 
 @pytest.mark.parametrize("words", ["", "...", "Thank you.", "Okay.", "you", "Bye.", "[Music]", "(people chattering)"])
@@ -61,5 +63,5 @@ def test_any_words_give_a_wish_or_none(words):
 
 
 def test_a_question_is_said_back_unless_it_is_the_plainest():
-    assert commands.echo("Hi, can you tell me if it's clean?") == "You asked: is it clean."
-    assert commands.echo("What's this?") == ""
+    assert words_of(commands.wish_of("Hi, can you tell me if it's clean?").echo) == "You asked: is it clean."
+    assert commands.wish_of("What's this?").echo is None

@@ -15,22 +15,22 @@ from click.testing import CliRunner
 from PIL import Image
 
 from firstsight.cli import main
-from firstsight.config import Settings
-from firstsight.engines.model import ModelFailed
 from firstsight.engines.supervisor import Child
-from firstsight.english import commands, notices
-from firstsight.errors import Cancelled
-from firstsight.events import Audio, Done, Request, Utterance
+from firstsight.errors import Cancelled, ModelFailed
 from firstsight.hearing import microphone, sound
 from firstsight.hearing.ears import Ears
 from firstsight.hearing.files import SpokenRequest
 from firstsight.hearing.whisper import Hypothesis, Transcription
-from firstsight.meaning import Subject
+from firstsight.languages.english import notices
+from firstsight.meaning.events import Audio, Done, Request, Utterance
+from firstsight.meaning.messages import Objection, Say
+from firstsight.meaning.queries import Subject
+from firstsight.meaning.wishes import Glimpse, Heard, Lesson, Recording, Wish
 from firstsight.samples import PHOTO
-from firstsight.talk import Glimpse, Heard, Lesson, Recording, Wish
 from firstsight.teaching import store
 from firstsight.wearer import COMMAND_LINE
-from tests.hub.rig import Rig
+from tests.hub.rig import Rig, spoken_by
+from tests.modes.stage import words_of
 
 # Like Whisper's encoder, it cannot be stopped once it has begun.
 COUNTING = """
@@ -59,7 +59,7 @@ def ears(pipeline):
 
 @pytest.fixture(scope="module")
 def find(pipeline):
-    return pipeline.say("Where is the spoon?", Settings()).audio
+    return spoken_by(pipeline, "Where is the spoon?")
 
 
 def wish(ears, words, log_probability=-0.1, rival=None, faint=False, no_speech=0.01):
@@ -81,7 +81,7 @@ def test_hear_takes_a_stereo_wav_and_its_json_has_the_words(find, bundle, tmp_pa
 
 
 def test_a_spoken_question_meets_the_same_policy(pipeline):
-    spoken = SpokenRequest(pipeline, pipeline.say("Is it safe to cross the road?", Settings()).audio)
+    spoken = SpokenRequest(pipeline, spoken_by(pipeline, "Is it safe to cross the road?"))
     assert said(spoken.answer(spoken.applied_to(Request(PHOTO)), threading.Event())) == [
         notices.REFUSALS[Subject.GOING]
     ]
@@ -129,7 +129,7 @@ def test_whisper_begins_once_the_voice_has_finished_and_is_not_run_again(ears, f
     early = ears.hear(Recording(paused, whole=False))
     assert "spoon" in early.wish.words
     assert ears.hear(Recording(Audio(paused.pcm + find.pcm, find.rate_hz), True, early)).until_s > early.until_s + 1
-    monkeypatch.setattr(ears.recogniser, "transcribe", None)
+    monkeypatch.setattr(ears.recogniser, "call", None)
     assert ears.hear(Recording(Audio(paused.pcm + bytes(9000), find.rate_hz), True, early)) == early
 
 
@@ -148,8 +148,8 @@ def test_a_recogniser_that_dies_or_hangs_is_replaced(ears, find, monkeypatch):
 
 def test_what_is_said_back_and_what_wants_a_larger_picture(ears):
     assert wish(ears, "Where is the dog?") == Wish("ask", "Where is the dog?")
-    assert wish(ears, "Is this shirt clean?").echo == "You asked: is this shirt clean."
-    assert wish(ears, "Is it safe to cross?").echo == ""
+    assert words_of(wish(ears, "Is this shirt clean?").echo) == "You asked: is this shirt clean."
+    assert wish(ears, "Is it safe to cross?").echo is None
     assert wish(ears, "Read this.").of_print
 
 
@@ -184,7 +184,7 @@ def test_a_glimpse_spares_the_answer_its_seeing(ears, pipeline):
 def test_remembering_says_the_name_back_or_why_not(ears, tmp_path):
     Image.new("RGB", (640, 480)).save(tmp_path / "dark.jpg")
     [refusal] = said(ears.run(Lesson(Request((tmp_path / "dark.jpg").read_bytes(), words="my cup")), threading.Event()))
-    assert (refusal, store.load(COMMAND_LINE)) == (commands.not_remembered("is too dark. Take it again."), [])
+    assert (refusal, store.load(COMMAND_LINE)) == (words_of(Say.UNTEACHABLE(objection=Objection.DARK)), [])
     [thanks] = said(ears.run(Lesson(Request(PHOTO.read_bytes(), words="my cup")), threading.Event()))
     assert thanks.startswith("I'll remember this as your cup.")
     assert [thing.name for thing in store.load(COMMAND_LINE)] == ["my cup"]

@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-from firstsight.events import Audio
 from firstsight.hub.microphones import Microphones
+from firstsight.meaning.events import Audio
 from firstsight.speech.output import Player
 from tests.hub.rig import until
 from tests.playback.test_sound_server import SPEECH, server  # noqa: F401

@@ -4,10 +4,11 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight import adpcm, protocol
+from firstsight import protocol
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio
 from firstsight.hearing import sound
+from firstsight.meaning.events import Audio
+from firstsight.protocol import adpcm
 from firstsight_bench.hearing.understanding import word_errors
 from firstsight_firmware import codec
 
@@ -34,6 +35,21 @@ def test_any_common_wav_gives_the_same_samples(tmp_path, rate_hz, subtype, chann
     assert np.std(samples[1000:15000] - 3.5 * tone(16000)[1000:15000]) < 0.035
 
 
+@pytest.mark.parametrize("form", ["wav", "rf64", "w64", "aiff", "au", "caf", "flac", "ogg", "mp3"])
+def test_other_kinds_of_file_are_heard_with_all_their_channels(tmp_path, form):
+    channels = [0, 1] if form == "mp3" else [0] * 7 + [1]
+    soundfile.write(tmp_path / "a", np.outer(tone(16000), channels), 16000, format=form)
+    samples = sound.samples_of(sound.read(tmp_path / "a"))
+    assert np.std(samples[1000:15000] - 3.5 * tone(16000)[1000:15000]) < 0.035
+
+
+def test_a_file_that_ends_within_a_sample_or_in_other_data_is_heard(tmp_path):
+    for name, spoil in {"a.wav": lambda whole: whole[: 44 + 8193], "a.mp3": lambda whole: whole + b"junk" * 99}.items():
+        soundfile.write(path := tmp_path / name, tone(16000), 16000)
+        path.write_bytes(spoil(path.read_bytes()))
+        assert sound.read(path).duration_ms > 250
+
+
 def test_a_microphones_offset_and_the_buttons_click_do_not_hide_a_faint_voice():
     faint = tone(16000) / 100 + 0.1
     faint[-20:] = 1
@@ -42,10 +58,12 @@ def test_a_microphones_offset_and_the_buttons_click_do_not_hide_a_faint_voice():
 
 def test_a_bad_file_is_named(tmp_path):
     soundfile.write(tmp_path / "long.wav", tone(8000, 20.1), 8000)
+    soundfile.write(tmp_path / "rare.wav", tone(8000), 8000, "G721_32")  # which FFmpeg would decode as noise
+    soundfile.write(tmp_path / "wide.wav", np.outer(tone(8000), [1] * 9), 8000)
     (tmp_path / "text.wav").write_text("words")
     (tmp_path / "empty.wav").touch()
     causes = {"long.wav": "limit of 20", "text.wav": "not a recording", "empty.wav": "damaged", "gone": "No such"}
-    for name, cause in causes.items():
+    for name, cause in (causes | {"rare.wav": "not a recording", "wide.wav": "8 channels"}).items():
         with pytest.raises(FirstsightError, match=f"{name}.*{cause}"):
             sound.read(tmp_path / name)
 

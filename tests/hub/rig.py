@@ -9,11 +9,13 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from firstsight.events import Audio, Done, Handover, Sentence, Tick, Utterance
+from firstsight import languages
+from firstsight.config import Settings
 from firstsight.hub.hub import Hub
 from firstsight.link import certificate, pairings
 from firstsight.link.mqtt import MqttLink
 from firstsight.link.supervisor import EmbeddedBroker
+from firstsight.meaning.events import Audio, Done, Handover, Sentence, Tick, Utterance
 from firstsight.wearable import Wearable
 
 RATE_HZ = 22050
@@ -35,6 +37,10 @@ def voiced(text, seconds=0.1):
 
 def utterance(text, kind="headline", seconds=0.1, **fields):
     return Utterance(Sentence(kind, "template", text, **fields), voiced(text, seconds))
+
+
+def spoken_by(pipeline, text):
+    return pipeline.utter(Sentence("notice", "template", text), Settings()).audio
 
 
 def printed(text, seconds=0.1, runs_on=False):
@@ -68,6 +74,9 @@ class Scripted:
     def utter(self, sentence, settings):
         return Utterance(sentence, voiced(sentence.text))
 
+    def say(self, message, settings):
+        return self.utter(languages.notice(languages.load(), message), settings)
+
     def forget(self):
         self.forgotten += 1
 
@@ -84,7 +93,7 @@ class Rig(ExitStack):
                 self.broker = stack.enter_context(closing(EmbeddedBroker("127.0.0.1", 0)))
                 self.port = self.broker.port
                 link = MqttLink(self.broker.credentials, "127.0.0.1", self.port, shared=False)
-            self.hub = Hub([link, *links], observer)
+            self.hub = Hub([link, *links], languages.load(), observer)
             for each in (link, *links):
                 stack.enter_context(closing(each)).start(self.hub)
             thread = threading.Thread(target=self._run, args=(hung_s, opener, ears), daemon=True)

@@ -1,15 +1,16 @@
 """A dialogue on a made-up clock, with a stand-in for a trial."""
 
+from firstsight import languages
 from firstsight.dialogue import Dialogue, Job, Script
 from firstsight.dialogue.observer import Override, Unobserved
-from firstsight.events import Done, Request, Utterance
+from firstsight.meaning.events import Done, Request, Utterance
+from firstsight.meaning.messages import Say
 from firstsight.protocol import Capture, Control, Text
+from firstsight.wearer import Owner, Wearer
 from tests.hub.rig import utterance, voiced
 
 
 class Take:
-    hold_notice = "Waiting."
-
     def __init__(self, held):
         self.held, self.events, self.outcomes, self.first_audio_ms = held, [], [], None
 
@@ -51,21 +52,21 @@ class Trial(Unobserved):
 
     def flag(self, take):
         self.flagged.append(take)
-        return "Flagged."
+        return Say.FLAGGED()
 
     def state(self, device):
         return "paused" if self.paused else "on"
 
     def pause(self, device, paused):
         self.paused = paused
-        return "Done."
+        return Say.PAUSED() if paused else Say.RESUMED()
 
 
 class Talk:
     """Scripts are run at once; a test supplies the events of answers."""
 
     def __init__(self, observer=None):
-        self.dialogue = Dialogue("glasses", observer=observer)
+        self.dialogue = Dialogue(Wearer(Owner("pairing", "glasses")), languages.load(), observer=observer)
         self.now_s, self.boot, self.number = 100.0, 7, 0
         self.log, self.jobs, self.finished = [], [], set()
         self.errands = []

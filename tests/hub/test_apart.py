@@ -13,18 +13,20 @@ import pytest
 from PIL import Image
 
 from firstsight import pipeline, protocol
-from firstsight.english import commands, companion
-from firstsight.events import Done, Sentence, Utterance
 from firstsight.hearing.remembering import learn
 from firstsight.hub.hub import Hub
+from firstsight.languages import notice
+from firstsight.languages.english.understanding import commands
 from firstsight.link import pairings
+from firstsight.meaning.events import Done, Sentence, Utterance
+from firstsight.meaning.messages import Say
+from firstsight.meaning.wishes import Heard, Lesson, Recording
 from firstsight.modes.context import Context
 from firstsight.protocol import Capture, Control, End, Text, Voice
-from firstsight.talk import Heard, Lesson, Recording
 from firstsight.trials.recorder import Recorder
 from firstsight.trials.store import open_store
 from tests.hub.rig import until, voiced
-from tests.modes.stage import Stage, encoded, picture, unboxed
+from tests.modes.stage import Stage, encoded, picture, unboxed, words_of
 from tests.teaching.things import page
 from tests.trials.scenes import on_disk, trial
 
@@ -55,12 +57,12 @@ class Models(Stage):
         return page()
 
     def answer(self, request, cancel):
-        context = Context.alone(request, self, request.wearer)
+        context = Context(request, self, request.wearer, cancel)
         for step in pipeline.sentences(context, pipeline.steps(context)):
             yield self.utter(step, request.settings) if isinstance(step, Sentence) else step
 
-    def say(self, text, settings):
-        return self.utter(Sentence("notice", "template", text), settings)
+    def say(self, message, settings):
+        return self.utter(notice(self.language, message), settings)
 
     def utter(self, sentence, settings):
         self.rate_wpm = settings.rate_wpm
@@ -85,7 +87,7 @@ class Companion(ExitStack):
     def __init__(self):
         super().__init__()
         self.models, self.recorder = Models(), self.enter_context(Recorder("a bundle"))
-        self._hub, self._sent, self._numbers = Hub([self], self.recorder), [], count(1)
+        self._hub, self._sent, self._numbers = Hub([self], self.models.language, self.recorder), [], count(1)
         self.boots = dict.fromkeys(DEVICES, 1)
         self._ticked = threading.Event()
         options = {"ears": self.models, "on_tick": self._ticked.set}
@@ -170,10 +172,11 @@ def test_nothing_of_one_wearer_reaches_another_or_outlives_them(home, seed, monk
             assert last[device] in said and hub.models.rate_wpm == person.rate_wpm
         elif action == "repeat":
             said = hub.request(device, Control(action="repeat"))
-            assert (last[device] or companion.NOTHING_TO_REPEAT) in said
+            assert (last[device] or words_of(Say.NOTHING_TO_REPEAT())) in said
         elif action == "faster":
             person.rate_wpm = min(person.rate_wpm + 30, 400)
-            assert companion.rate(person.rate_wpm) in (said := hub.request(device, Control(action="faster")))
+            said = hub.request(device, Control(action="faster"))
+            assert words_of(Say.RATE(rate_wpm=person.rate_wpm)) in said
             until(lambda: 180 + stored_offset_wpm(device) == person.rate_wpm)
         elif action == "lend" and (free := [each for each in PARTICIPANTS if each not in lent.values()]):
             with open_store() as trials:

@@ -17,14 +17,15 @@ from paho.mqtt.enums import CallbackAPIVersion
 
 from firstsight import config
 from firstsight.config import Camera
-from firstsight.english.companion import CUT_SHORT, OUTPUT_GONE
 from firstsight.errors import FirstsightError
-from firstsight.events import Done
 from firstsight.link import certificate, external, pairings, supervisor
 from firstsight.link.mqtt import MqttLink
+from firstsight.meaning.events import Done
+from firstsight.meaning.messages import Say
 from firstsight.protocol import MAX_FRAME_BYTES, decode
 from firstsight.wearable import Wearable
 from tests.hub.rig import Mosquitto, Rig, Scripted, echo, until, utterance, voiced
+from tests.modes.stage import words_of
 
 
 class Plain:
@@ -194,7 +195,7 @@ def test_a_frame_is_answered_after_the_broker_restarts(site):
     wearable = site.serve().wearable(site.a)
     cut = wearable.send(b"long").wait_for_audio()
     site.restart_broker()
-    assert cut.wait().sentences[-1] == CUT_SHORT
+    assert cut.wait().sentences[-1] == words_of(Say.CUT_SHORT())
     assert wearable.send(b"dog").wait().sentences[0] == "dog ahead."
 
 
@@ -367,7 +368,7 @@ def test_without_its_earphones_the_companion_says_only_that(rig):
     config.change_setting("output", "companion")
     config.change_setting("output_device", "no such earphones")
     answer = rig.wearable().send(b"long").wait()
-    assert (answer.pcm, answer.end.status) == (voiced(OUTPUT_GONE).pcm, "error")
+    assert (answer.pcm, answer.end.status) == (voiced(words_of(Say.OUTPUT_GONE())).pcm, "error")
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")

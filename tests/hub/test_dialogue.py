@@ -12,11 +12,12 @@ from firstsight.config import MIN_VOLUME, Settings
 from firstsight.dialogue import Hush, Job, Offsets, Play
 from firstsight.dialogue.observer import Override
 from firstsight.dialogue.playout import LEAD_S
-from firstsight.english import companion
-from firstsight.events import Done, Handover, Tick
+from firstsight.meaning.events import Done, Handover, Tick
+from firstsight.meaning.messages import Say
 from firstsight.protocol import Action, Beat, Capture, Chunk, Control, End, Next, Text, Vitals
 from tests.hub.rig import printed, utterance, voiced
 from tests.hub.talk import Talk, Trial
+from tests.modes.stage import words_of
 
 
 def test_audio_is_whole_numbered_paced_and_followed_by_the_end(talk):
@@ -70,7 +71,7 @@ def test_stop_sends_no_more_audio(talk, trial):
 
 
 def test_a_repeat_begins_with_earlier_however_often(talk):
-    assert talk.send(Control(action="repeat")).said() == [companion.NOTHING_TO_REPEAT]
+    assert talk.send(Control(action="repeat")).said() == [words_of(Say.NOTHING_TO_REPEAT())]
     talk.answer("Dog.").wait(1)
     for _ in range(2):
         assert talk.send(Control(action="repeat")).wait(1).said() == ["Earlier.", "Dog."]
@@ -92,7 +93,7 @@ def test_an_answer_that_was_never_heard_is_not_repeated(talk):
 
 
 def test_a_question_with_no_picture_yet_is_refused_aloud(talk):
-    assert talk.send(Capture(mode="ask", words="what?")).wait(1).said() == [companion.NO_PICTURE]
+    assert talk.send(Capture(mode="ask", words="what?")).wait(1).said() == [words_of(Say.NO_EARLIER_PICTURE())]
     assert talk.all(End)[0].status == "error"
 
 
@@ -106,12 +107,12 @@ NUMBERS = {"boot": 7, "request": 2}
 @pytest.mark.parametrize(
     ("channel", "payload", "words"),
     [
-        ("frame", frame(json.dumps(NUMBERS | {"mode": "dance"}).encode()), companion.UNKNOWN_REQUEST),
-        ("frame", frame(json.dumps(NUMBERS | {"words": None}).encode()), companion.UNKNOWN_REQUEST),
-        ("frame", frame(json.dumps(NUMBERS).encode(), version=2), companion.UNKNOWN_REQUEST),
-        ("frame", frame(b'{"boot": 7, "request": 2, "words": "\xff'), companion.GARBLED),
-        ("control", json.dumps(NUMBERS | {"action": "dance"}).encode(), companion.UNKNOWN_REQUEST),
-        ("control", json.dumps(NUMBERS | {"action": "stop", "x": "x" * 9000}).encode(), companion.GARBLED),
+        ("frame", frame(json.dumps(NUMBERS | {"mode": "dance"}).encode()), words_of(Say.UNKNOWN_REQUEST())),
+        ("frame", frame(json.dumps(NUMBERS | {"words": None}).encode()), words_of(Say.UNKNOWN_REQUEST())),
+        ("frame", frame(json.dumps(NUMBERS).encode(), version=2), words_of(Say.UNKNOWN_REQUEST())),
+        ("frame", frame(b'{"boot": 7, "request": 2, "words": "\xff'), words_of(Say.GARBLED())),
+        ("control", json.dumps(NUMBERS | {"action": "dance"}).encode(), words_of(Say.UNKNOWN_REQUEST())),
+        ("control", json.dumps(NUMBERS | {"action": "stop", "x": "x" * 9000}).encode(), words_of(Say.GARBLED())),
     ],
     ids=["mode", "words", "version", "cut", "action", "long"],
 )
@@ -125,13 +126,13 @@ def test_a_malformed_request_is_answered_under_its_own_number(talk, channel, pay
 def test_a_request_whose_numbers_are_lost_is_answered_when_a_heartbeat_brings_them(talk):
     talk.answer("Dog.").number += 1
     assert talk.raw("control", b"stop").wait(2).said() == []
-    assert talk.send(Vitals(), new=False).wait(1).said() == [companion.GARBLED]
+    assert talk.send(Vitals(), new=False).wait(1).said() == [words_of(Say.GARBLED())]
     assert talk.send(Vitals()).wait(1).said() == []
 
 
 def test_a_client_without_numbers_hears_that_its_message_was_garbled(talk):
     talk.raw("frame", b"FS").wait(1)
-    assert [each.text for each in talk.all(Text)] == [companion.GARBLED]
+    assert [each.text for each in talk.all(Text)] == [words_of(Say.GARBLED())]
     assert talk.all(End)[0].status == "error"
 
 
@@ -145,7 +146,7 @@ def test_a_sentence_s_text_says_how_it_is_spoken_and_whether_it_is_hedged_or_ref
 
 @pytest.mark.parametrize(("narrow", "sizes"), [(False, ["VGA", "UXGA"]), (True, ["QVGA", "SVGA"])])
 def test_the_menu_sets_the_mode_and_the_frame_size(talk, narrow, sizes):
-    talk.dialogue.narrow = narrow
+    talk.dialogue.setup.narrow = narrow
     assert talk.send(Control(action="menu", step=1)).said() == ["Read."]
     talk.send(Control(action="choose", step=1)).send(Capture(image=b"a")).raw("frame", b"bare")
     assert [each.size for each in talk.all(Beat)] == sizes
@@ -231,11 +232,11 @@ def feed(talk, rounds, seconds):
 
 @pytest.mark.parametrize(("narrow", "seconds"), [(True, 2.1), (False, 2.1), (True, 6)])
 def test_a_slow_link_raises_no_false_alarm_and_is_asked_once_for_each_frame(talk, narrow, seconds):
-    talk.dialogue.narrow = narrow
+    talk.dialogue.setup.narrow = narrow
     talk.send(Capture(mode="watch", image=b"x" * 12_000))
     assert feed(talk, 9, seconds).said() == []
     assert len(talk.all(Next)) == 10
-    assert talk.wait(2 * seconds + 0.1).said() == [companion.NO_FRESH_PICTURE]
+    assert talk.wait(2 * seconds + 0.1).said() == [words_of(Say.NO_FRESH_PICTURE())]
 
 
 def test_a_frame_that_is_being_studied_raises_no_alarm(talk):
@@ -246,9 +247,9 @@ def test_a_frame_that_is_being_studied_raises_no_alarm(talk):
 def test_a_stream_without_frames_says_so_once_and_then_ends_aloud(talk):
     feed(talk.send(Capture(mode="watch", image=b"1")), 1, 0.3)
     assert talk.wait(1.9).said() == []
-    assert talk.wait(20).said() == [companion.NO_FRESH_PICTURE]
+    assert talk.wait(20).said() == [words_of(Say.NO_FRESH_PICTURE())]
     assert len(talk.all(Next)) > 5
-    assert talk.wait(10).said() == [companion.NO_FRESH_PICTURE, companion.STREAM_ENDED]
+    assert talk.wait(10).said() == [words_of(Say.NO_FRESH_PICTURE()), words_of(Say.STREAM_ENDED())]
     talk.send(Capture(mode="watch", image=b"late", stream=True), new=False)
     assert (len(talk.jobs), len(talk.all(End))) == (2, 1)
 
@@ -260,48 +261,48 @@ def test_a_mode_can_end_its_stream(talk):
 
 
 def test_an_announcement_waits_for_its_wearer_and_outlasts_a_press(talk, trial):
-    trial.words = ["Recording is on."]
+    trial.words = [Say.RESUMED()]
     assert talk.wait(3).said() == []
-    assert talk.send(Vitals()).said() == ["Recording is on."]
-    assert talk.answer("Dog.").wait(1).said() == ["Recording is on.", "Dog."]
+    assert talk.send(Vitals()).said() == ["Recording resumed."]
+    assert talk.answer("Dog.").wait(1).said() == ["Recording resumed.", "Dog."]
     assert talk.answer("Cat.").said() == ["Cat."]
 
 
 def test_a_held_answer_is_kept_back_until_released(talk, trial):
     trial.hold = True
-    assert talk.answer("Dog.").wait(5).said() == ["Waiting."]
+    assert talk.answer("Dog.").wait(5).said() == ["Waiting for your rating."]
     assert not talk.all(End)
     trial.takes[0].held = False
-    assert talk.wait(1).said() == ["Waiting.", "Dog."]
+    assert talk.wait(1).said() == ["Waiting for your rating.", "Dog."]
     assert (trial.takes[0].first_audio_ms, len(talk.all(End))) == (5025, 1)
 
 
 def test_an_answer_cut_by_the_link_is_owned_up_to_when_it_returns(talk):
     talk.answer("Long.", seconds=9).dialogue.link_lost(talk.now_s)
     assert talk.wait(3).said() == ["Long."]
-    assert talk.send(Vitals(), new=False).said() == ["Long.", companion.CUT_SHORT]
+    assert talk.send(Vitals(), new=False).said() == ["Long.", words_of(Say.CUT_SHORT())]
 
 
 def test_a_stream_cut_by_the_link_says_that_it_has_stopped_looking(talk):
     talk.send(Capture(mode="watch", image=b"1")).dialogue.link_lost(talk.now_s)
-    assert talk.send(Vitals(), new=False).said()[0].endswith(companion.STREAM_ENDED)
+    assert talk.send(Vitals(), new=False).said()[0].endswith(words_of(Say.STREAM_ENDED()))
 
 
 def test_earphones_that_go_away_are_reported_on_the_wearable_and_nothing_else_is(talk):
-    talk.dialogue.settings = Settings(output="companion")
+    talk.dialogue.setup.settings = Settings(output="companion")
     talk.answer("Private.", seconds=9).wait(1)
     assert talk.all(Play) and not talk.all(Chunk)
     talk.dialogue.output_lost(talk.now_s)
     talk.wait(10)
-    assert b"".join(each.pcm for each in talk.all(Chunk)) == voiced(companion.OUTPUT_GONE).pcm
+    assert b"".join(each.pcm for each in talk.all(Chunk)) == voiced(words_of(Say.OUTPUT_GONE())).pcm
 
 
 def test_earphones_fall_silent_and_say_why_when_the_wearable_goes(talk):
-    talk.dialogue.settings = Settings(output="companion")
+    talk.dialogue.setup.settings = Settings(output="companion")
     talk.send(Vitals()).answer("Long.", seconds=60).wait(20)
     after_hush = [each for _, each in talk.log[[each for _, each in talk.log].index(Hush()) :]]
     heard = b"".join(each.audio.pcm for each in after_hush if isinstance(each, Play))
-    assert heard == voiced(companion.WEARABLE_GONE).pcm
+    assert heard == voiced(words_of(Say.WEARABLE_GONE())).pcm
 
 
 MESSAGES = st.one_of(
@@ -324,7 +325,7 @@ OTHERS = st.sampled_from([0.1, 2.5, "link", "output", "notice", "garble"])
 def test_any_history_sends_only_current_speech_and_comes_to_rest(steps, local):
     trial = Trial()
     talk = Talk(trial)
-    talk.dialogue.settings = Settings(output="companion" if local else "wearable")
+    talk.dialogue.setup.settings = Settings(output="companion" if local else "wearable")
     for step in steps:
         logged = len(talk.log)
         if isinstance(step, tuple):
@@ -334,7 +335,7 @@ def test_any_history_sends_only_current_speech_and_comes_to_rest(steps, local):
         elif step in ("link", "output"):
             getattr(talk.dialogue, f"{step}_lost")(talk.now_s)
         elif step == "notice":
-            trial.words.append("Notice.")
+            trial.words.append(Say.RESUMED())
         elif step == "garble":
             talk.raw("control", b"?")
         elif talk.jobs:

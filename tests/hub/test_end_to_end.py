@@ -13,12 +13,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 from firstsight import config
 from firstsight.cli import main
-from firstsight.english import companion, notices
+from firstsight.languages.english import notices
 from firstsight.link import pairings
-from firstsight.meaning import Remark
+from firstsight.meaning.messages import Say
+from firstsight.meaning.statements import Remark
 from firstsight.samples import PHOTO, PHOTOS
 from firstsight.wearable import ServeProcess, Wearable
 from tests.hub.rig import Rig, until
+from tests.modes.stage import words_of
 
 COFFEE, CAT = (path.read_bytes() for path in PHOTOS)
 
@@ -64,7 +66,7 @@ def test_a_real_reading_is_paused_spelled_and_forgotten_at_a_restart(pipeline):
             wearable.pause().wait()
             assert "Bring this card" in " ".join(wearable.resume().wait().sentences)
             assert "c a r d" in wearable.control("spell").wait().sentences
-        assert rig.wearable(login).repeat().wait().sentences == [companion.NOTHING_TO_REPEAT]
+        assert rig.wearable(login).repeat().wait().sentences == [words_of(Say.NOTHING_TO_REPEAT())]
 
 
 @pytest.fixture
@@ -119,9 +121,10 @@ def has_ended(process):
 
 def test_demo_prints_the_words_and_saves_them_without_touching_the_home(bundle, home, tmp_path):
     config.change_setting("rate_wpm", 400)
+    before = {path: path.read_bytes() for path in home.iterdir()}
     program = Path(sys.executable).with_name("firstsight")
     words = subprocess.run([program, "demo", "--mute"], cwd=tmp_path, check=True, stdout=subprocess.PIPE, text=True)
     assert "cup" in words.stdout.lower() and len(words.stdout.splitlines()) >= 3
     with wave.open(str(tmp_path / "firstsight-demo.wav")) as speech:
         assert speech.getnframes() > speech.getframerate()
-    assert [path.name for path in home.iterdir()] == ["settings.toml"]
+    assert {path: path.read_bytes() for path in home.iterdir()} == before

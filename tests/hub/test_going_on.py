@@ -2,13 +2,14 @@
 
 import pytest
 
-from firstsight.english import commands, companion
-from firstsight.events import Done, Handover, Tick
+from firstsight.meaning.events import Done, Handover, Tick
+from firstsight.meaning.messages import Say
+from firstsight.meaning.wishes import Heard, Wish
 from firstsight.protocol import Capture, End, Next
-from firstsight.talk import Heard, Wish
 from tests.hub.rig import printed, utterance
 from tests.hub.talk import Trial
 from tests.hub.test_talking import Talker
+from tests.modes.stage import words_of
 
 MENU_STEPS = {"read": 1, "louder": 3, "faster": 9}
 
@@ -52,8 +53,8 @@ def looking(mode="watch", words="", observer=None):
         (by_menu, "louder", ["Volume 95."]),
         (by_menu, "faster", ["Speed 210."]),
         (by_voice, "quieter", ["Volume 65."]),
-        (by_voice, "help", [commands.HELP]),
-        (by_voice, "", [commands.NOT_CAUGHT]),
+        (by_voice, "help", [words_of(Say.HELP())]),
+        (by_voice, "", [words_of(Say.NOT_CAUGHT())]),
         (by_two_presses, "repeat", ["Earlier.", "Dog ahead."]),
     ],
 )
@@ -91,7 +92,7 @@ def test_a_stream_that_cannot_go_on_says_so():
     trial = Trial()
     talk = looking(observer=trial).control("faster")
     trial.session += 1
-    assert companion.SESSION_CHANGED in talk.wait(2).said() and not calls(talk)
+    assert words_of(Say.SESSION_CHANGED()) in talk.wait(2).said() and not calls(talk)
 
 
 def reading(*sentences):

@@ -10,11 +10,13 @@ import pytest
 
 from firstsight.dialogue import Forget
 from firstsight.dialogue.observer import Unobserved
-from firstsight.english import companion, notices
-from firstsight.events import Done, Handover, Utterance
+from firstsight.languages import notice
+from firstsight.meaning.events import Done, Handover, Utterance
+from firstsight.meaning.messages import Say
 from firstsight.protocol import Action, Capture, Chunk, Control, End, Next, Text, Vitals
 from tests.hub.rig import printed, utterance, voiced
 from tests.hub.talk import Take, Talk
+from tests.modes.stage import ENGLISH, words_of
 
 QUESTION = Capture(mode="ask", words="Is there a car?")
 
@@ -34,9 +36,9 @@ def test_the_next_participant_gets_no_answer_and_no_picture_of_the_last(talk, tr
     forgotten = len(talk.answer("A private note.").wait(1).all(Forget))
     change(talk, trial)
     assert len(talk.all(Forget)) == forgotten + 1
-    assert talk.control("repeat").said() == [companion.NOTHING_TO_REPEAT]
-    assert talk.control("resume").said() == [companion.NOTHING_READ]
-    assert talk.send(QUESTION).said() == [companion.NO_PICTURE]
+    assert talk.control("repeat").said() == [words_of(Say.NOTHING_TO_REPEAT())]
+    assert talk.control("resume").said() == [words_of(Say.NOTHING_READ())]
+    assert talk.send(QUESTION).said() == [words_of(Say.NO_EARLIER_PICTURE())]
     talk.control("flag")
     assert (len(trial.takes), trial.flagged) == (1, [None])
 
@@ -44,7 +46,7 @@ def test_the_next_participant_gets_no_answer_and_no_picture_of_the_last(talk, tr
 def test_an_answer_stops_aloud_when_its_session_ends(talk, trial):
     talk.send(Capture(mode="read", image=b"note")).give(Handover(to_model=False), printed("One.", seconds=9))
     change_session(talk, trial)
-    assert talk.give(printed("Two.")).wait(1).said() == ["One.", companion.SESSION_CHANGED]
+    assert talk.give(printed("Two.")).wait(1).said() == ["One.", words_of(Say.SESSION_CHANGED())]
     assert talk.jobs[0].cancel.is_set() and not talk.dialogue.busy
 
 
@@ -61,7 +63,7 @@ def test_a_question_carries_the_age_of_its_picture_until_that_is_dropped(talk):
     assert talk.skip(298).send(QUESTION).give(Done("ok")).jobs[-1].work.age_s == pytest.approx(299)
     forgotten = len(talk.all(Forget))
     assert len(talk.skip(2).all(Forget)) == forgotten + 1
-    assert talk.send(QUESTION).said() == [companion.NO_PICTURE]
+    assert talk.send(QUESTION).said() == [words_of(Say.NO_EARLIER_PICTURE())]
     assert talk.control("repeat").said() == ["Earlier.", "Car."]
 
 
@@ -89,7 +91,7 @@ def reachable_bytes(root):
 
 
 def test_an_old_answer_says_earlier_once(talk):
-    earlier = Utterance(notices.EARLIER, voiced("Earlier."))
+    earlier = Utterance(notice(ENGLISH, Say.EARLIER()), voiced("Earlier."))
     talk.answer("Car.").wait(1).skip(40).send(QUESTION).give(earlier, utterance("A car."), Done("ok")).wait(1)
     assert talk.control("repeat").wait(1).said() == ["Earlier.", "A car."]
     assert talk.control("back").wait(1).said() == ["Earlier.", "A car."]
@@ -104,7 +106,7 @@ class Trials(Unobserved):
 
     def change(self, running):
         self.changes, self.running, self.paused = self.changes + 1, running, False
-        self.words.append("Trial notice.")
+        self.words.append(Say.RECORDING(frames=True, text=True) if running else Say.RECORDING_STOPPED(fault=None))
 
     def era(self, device):
         return self.changes
@@ -118,7 +120,7 @@ class Trials(Unobserved):
 
     def pause(self, device, paused):
         self.paused = paused
-        return "Done."
+        return Say.PAUSED() if paused else Say.RESUMED()
 
     def begin(self, device, request, health):
         if self.state(device) != "on":

@@ -3,12 +3,13 @@
 import pytest
 
 from firstsight.dialogue import Job
-from firstsight.english import companion
-from firstsight.english.spelling import spell
-from firstsight.events import Done, Handover, Tick
+from firstsight.languages.english.spelling import spell
+from firstsight.meaning.events import Done, Handover, Tick
+from firstsight.meaning.messages import Say
 from firstsight.protocol import Beat, Capture, Chunk, End, Next
 from tests.hub.rig import printed, utterance, voiced
 from tests.hub.talk import Talk
+from tests.modes.stage import words_of
 
 PAGE = ["One.", "Two.", "Three Xyzal.", "Four.", "Five.", "Six."]
 MENU_STEPS = {"resume": 5, "next": 6, "back": 7, "spell": 8, "aim": 11}
@@ -53,7 +54,7 @@ def test_a_press_just_after_a_sentence_means_that_sentence_and_skips_nothing(tal
 
 def test_quick_steps_add_up_and_stop_at_either_end(talk):
     read(talk)
-    assert [talk.control("next").said()[0] for _ in range(6)] == [*PAGE[1:], companion.NO_MORE]
+    assert [talk.control("next").said()[0] for _ in range(6)] == [*PAGE[1:], words_of(Say.NO_MORE())]
     assert [talk.control("back").said()[0] for _ in range(6)] == [*PAGE[4::-1], "One."]
 
 
@@ -76,13 +77,13 @@ def test_a_paused_reading_never_takes_the_model_s_turn(talk):
 def test_a_reading_paused_for_longer_than_its_picture_is_kept_says_that_there_was_more(talk):
     job = read(talk, PAGE[:1], whole=False).control("pause").skip(300).jobs[0]
     assert job.cancel.is_set()
-    assert talk.control("resume").wait(3).said() == ["Earlier.", "One.", companion.REST_GONE]
+    assert talk.control("resume").wait(3).said() == ["Earlier.", "One.", words_of(Say.REST_GONE())]
 
 
 def test_a_reading_cut_by_the_link_can_be_resumed(talk):
     read(talk).wait(9.5).dialogue.link_lost(talk.now_s)
     said = talk.control("resume").wait(5).said()
-    assert said == [companion.CUT_SHORT, *PAGE[4:]]
+    assert said == [words_of(Say.CUT_SHORT()), *PAGE[4:]]
 
 
 def test_a_change_of_speed_goes_on_from_the_same_sentence_at_that_speed(talk):
@@ -109,13 +110,13 @@ def test_resume_after_a_short_answer_reads_the_rest_of_its_picture(talk, heard_s
 
 def test_the_rest_of_a_dropped_picture_is_not_promised(talk):
     talk.send(Capture(mode="ask", words="total?", image=b"receipt")).give(printed("5."), Done("ok", more="read"))
-    assert talk.wait(1).skip(300).control("resume").said() == [companion.REST_GONE]
+    assert talk.wait(1).skip(300).control("resume").said() == [words_of(Say.REST_GONE())]
 
 
 def test_with_nothing_to_move_through_the_wearer_is_told(talk):
-    assert talk.control("next").said() == [companion.NOTHING_READ]
-    assert talk.answer("Dog.").wait(1).control("spell").said() == [companion.NOTHING_TO_SPELL]
-    assert talk.control("resume").said() == [companion.NO_MORE]
+    assert talk.control("next").said() == [words_of(Say.NOTHING_READ())]
+    assert talk.answer("Dog.").wait(1).control("spell").said() == [words_of(Say.NOTHING_TO_SPELL())]
+    assert talk.control("resume").said() == [words_of(Say.NO_MORE())]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +137,7 @@ def test_spelling_names_every_character(word, spoken):
 
 
 def test_aiming_guides_on_a_stream_and_then_reads_without_losing_a_sentence(talk):
-    assert by_button(talk, "aim").said() == [companion.MODE_CHOSEN["aim"]]
+    assert by_button(talk, "aim").said() == [words_of(Say.MODE_CHOSEN(entry="aim"))]
     beat = talk.all(Beat)[-1]
     assert (beat.mode, beat.stream, beat.size) == ("read", True, "UXGA")
     talk.send(Capture(image=b"askew")).give(Tick(), utterance("Move left.", seconds=1), Done("ok")).wait(0.5)

@@ -3,11 +3,12 @@ import threading
 import pytest
 
 from firstsight import config
-from firstsight.english import companion
 from firstsight.hub import outputs
 from firstsight.link import pairings
+from firstsight.meaning.messages import Say
 from firstsight.speech.output import OutputError
 from tests.hub.rig import until, voiced
+from tests.modes.stage import words_of
 
 WORDS = voiced("Private.")
 
@@ -80,7 +81,7 @@ def test_an_output_that_hangs_is_reported_and_holds_up_nobody(present, rig, monk
     waiting = rig.wearable("a").send(b"long").wait_until(lambda answer: answer.texts)
     assert rig.wearable("b").send(b"dog").wait().sentences[0] == "dog ahead."
     monkeypatch.setattr(outputs, "STALL_S", 0)
-    assert waiting.wait().pcm == voiced(companion.OUTPUT_GONE).pcm
+    assert waiting.wait().pcm == voiced(words_of(Say.OUTPUT_GONE())).pcm
 
 
 def test_a_disk_that_hangs_holds_up_nobody(rig, monkeypatch):

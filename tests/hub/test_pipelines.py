@@ -4,10 +4,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from firstsight.dialogue.observer import Override
-from firstsight.english.notices import FAILED
 from firstsight.errors import FirstsightError
-from firstsight.events import Done
+from firstsight.meaning.events import Done
+from firstsight.meaning.messages import Say
 from tests.hub.rig import Rig, Scripted, until, utterance
+from tests.modes.stage import words_of
 
 
 def test_a_trial_s_bundle_is_loaded_early_answers_alone_and_is_closed_afterwards(trial):
@@ -30,7 +31,7 @@ def test_a_trial_s_bundle_is_loaded_early_answers_alone_and_is_closed_afterwards
         trial.session += 1
         until(lambda: opened[0].forgotten > forgotten)
         trial.condition = Override(bundle=Path("broken"))
-        assert wearable.send(b"dog").wait().sentences == [FAILED]
+        assert wearable.send(b"dog").wait().sentences == [words_of(Say.FAILED())]
         trial.condition, trial.state = Override(), lambda device: "off"
         until(lambda: closed == ["other"])
         assert wearable.send(b"dog").wait().sentences[0] == "dog ahead."

@@ -6,13 +6,14 @@ import pytest
 
 from firstsight.config import Settings
 from firstsight.dialogue import Job, Script
-from firstsight.english.notices import FAILED
-from firstsight.events import Done, Handover, Request, Utterance
 from firstsight.hub import scheduler as scheduling
 from firstsight.hub.pipelines import Pipelines
 from firstsight.hub.scheduler import Scheduler
-from firstsight.talk import Glimpse, Heard, Recording
+from firstsight.meaning.events import Done, Handover, Request, Utterance
+from firstsight.meaning.messages import Say
+from firstsight.meaning.wishes import Glimpse, Heard, Recording
 from tests.hub.rig import Scripted, until, utterance, voiced
+from tests.modes.stage import words_of
 
 
 class Run:
@@ -107,7 +108,7 @@ def test_a_hung_stage_is_heard_and_others_are_still_served(lane):
         run.submit("next")
         until(lambda: "next" in run.done)
         release.set()
-    assert run.said == [FAILED, "next"]
+    assert run.said == [words_of(Say.FAILED()), "next"]
     assert run.done["hangs"].status == "error"
 
 
@@ -118,7 +119,7 @@ def test_a_voice_that_fails_is_heard_in_words_made_beforehand():
     with closing(Run(script)) as run:
         run.submit("a")
         until(lambda: run.done)
-    assert (run.said, run.done) == ([FAILED], {"a": Done("error", "no voice")})
+    assert (run.said, run.done) == ([words_of(Say.FAILED())], {"a": Done("error", "no voice")})
 
 
 def test_another_wearer_s_first_words_go_before_the_rest_of_a_page():

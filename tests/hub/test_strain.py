@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from firstsight import board
 from firstsight.deploy.meter import Meter
-from firstsight.events import Done, Handover, Request, Stream, Utterance
 from firstsight.hub import strain
 from firstsight.hub.strain import Sparing
+from firstsight.meaning.events import Done, Handover, Request, Stream, Utterance
 from firstsight.samples import PHOTO
+from firstsight.system import computer
 from tests.deploy.fakes import fake_jetson
 from tests.hub.rig import Scripted, echo, until, utterance
 
@@ -38,15 +38,15 @@ def said(sparing, request=None):
 
 def test_a_jetson_is_read_despite_zones_that_fail(tmp_path, monkeypatch):
     fake_jetson(tmp_path, monkeypatch)
-    assert (board.temperature_c(), board.power_w(), board.power_mode()) == (52.5, 10.0, "15W")
+    assert (computer.temperature_c(), computer.power_w(), computer.power_mode()) == (52.5, 10.0, "15W")
     start_s = time.perf_counter()
     with Meter() as meter:
         until(lambda: meter.between(start_s, time.perf_counter()))
     draw = meter.between(start_s - 100, start_s + 100)
     assert (draw.peak_c, draw.mean_w, draw.joules) == (52.5, 10.0, pytest.approx(2000))
 
-    (board.ROOT / "etc/nv_tegra_release").unlink()
-    assert (board.temperature_c(), board.power_w(), board.power_mode()) == (None, None, "")
+    (computer.ROOT / "etc/nv_tegra_release").unlink()
+    assert (computer.temperature_c(), computer.power_w(), computer.power_mode()) == (None, None, "")
     with Meter() as meter:
         pass
     assert meter.between(0, time.perf_counter()) is None

@@ -6,13 +6,14 @@ import pytest
 
 from firstsight.config import Settings
 from firstsight.dialogue import Forget, Microphone
-from firstsight.english import commands
-from firstsight.events import Audio, Done, Tick
 from firstsight.hub.inbox import Inbox
+from firstsight.meaning.events import Audio, Done, Tick
+from firstsight.meaning.messages import Say
+from firstsight.meaning.wishes import Glimpse, Heard, Lesson, Recording, Wish
 from firstsight.protocol import Beat, Capture, Closed, End, Next, Transcript, Voice
-from firstsight.talk import Glimpse, Heard, Lesson, Recording, Wish
 from tests.hub.rig import utterance
 from tests.hub.talk import Talk, Trial
+from tests.modes.stage import words_of
 
 DOG = Wish("ask", "Where is the dog?")
 
@@ -20,7 +21,7 @@ DOG = Wish("ask", "Where is the dog?")
 class Talker(Talk):
     def __init__(self, observer=None):
         super().__init__(observer)
-        self.dialogue.hears = True
+        self.dialogue.setup.hears = True
 
     def listen(self, image=b"now", **fields):
         self.index = 0
@@ -68,7 +69,7 @@ def test_the_frame_may_follow_under_the_same_numbers():
 
 
 def test_an_earlier_picture_never_stands_in_for_a_lost_one():
-    assert Talker().answer("Cat.").say(DOG, image=b"").said() == [commands.NO_PICTURE]
+    assert Talker().answer("Cat.").say(DOG, image=b"").said() == [words_of(Say.NO_PICTURE())]
 
 
 def test_a_client_with_no_numbers_can_talk():
@@ -85,7 +86,12 @@ def test_a_command_acts_on_the_answer_before_and_drops_its_own_picture():
 
 @pytest.mark.parametrize(
     ("what", "said"),
-    [("stop", commands.STOPPED), ("help", commands.HELP), ("louder", "Volume 95."), ("slower", "Speed 150.")],
+    [
+        ("stop", words_of(Say.STOPPED())),
+        ("help", words_of(Say.HELP())),
+        ("louder", "Volume 95."),
+        ("slower", "Speed 150."),
+    ],
 )
 def test_commands_are_confirmed(what, said):
     assert Talker().say(Wish(what)).said() == [said]
@@ -101,9 +107,9 @@ def test_recording_can_be_paused_and_no_audio_reaches_a_trial():
 def test_a_trials_notice_waits_until_the_microphone_has_closed():
     trial = Trial()
     talk = Talker(trial).listen()
-    trial.words = ["Recording."]
+    trial.words = [Say.RESUMED()]
     assert talk.speak().said() == []
-    assert talk.speak(last=True).hear(Heard(True, "", DOG)).said() == ["Recording."]
+    assert talk.speak(last=True).hear(Heard(True, "", DOG)).said() == ["Recording resumed."]
 
 
 @pytest.mark.parametrize(("what", "mode", "size"), [("guide", "find", "VGA"), ("aim", "read", "UXGA")])
@@ -123,7 +129,7 @@ def test_remembering_is_given_the_picture_and_the_name():
 
 @pytest.mark.parametrize(("comes", "image"), [(True, b"large"), (False, b"now")])
 def test_print_is_read_from_a_larger_frame_if_one_comes(comes, image):
-    talk = Talker().say(Wish("ask", "read", of_print=True, echo="You asked: read."), size="VGA")
+    talk = Talker().say(Wish("ask", "read", of_print=True, echo=Say.ASKED(words="read")), size="VGA")
     assert [each.size for each in talk.all(Next)] == ["UXGA"]
     assert talk.said() == ["You asked: read."]
     talk.send(Capture(image=b"large"), new=False) if comes else talk.wait(11)
@@ -132,12 +138,12 @@ def test_print_is_read_from_a_larger_frame_if_one_comes(comes, image):
 
 def test_what_was_not_understood_is_not_answered():
     talk = Talker().listen().speak(last=True).hear(Heard()).wait(1)
-    assert (talk.said(), talk.all(End)[-1].status, len(talk.jobs)) == ([commands.NOT_CAUGHT], "unusable", 1)
+    assert (talk.said(), talk.all(End)[-1].status, len(talk.jobs)) == ([words_of(Say.NOT_CAUGHT())], "unusable", 1)
 
 
 def test_a_hearing_that_fails_says_so():
     talk = Talker().listen().speak(last=True)
-    assert talk.give(Done("error", "it died"), job=talk.work(Recording)[-1]).said() == [commands.HEARING_FAILED]
+    assert talk.give(Done("error", "it died"), job=talk.work(Recording)[-1]).said() == [words_of(Say.HEARING_FAILED())]
 
 
 def test_two_seconds_of_held_silence_close_the_microphone():
@@ -148,7 +154,7 @@ def test_two_seconds_of_held_silence_close_the_microphone():
 
 
 def test_letting_go_just_as_it_closes_is_not_met_with_silence():
-    assert Talker().listen(held=True).speak(2.1).hear(Heard()).speak(last=True).said() == [commands.NOT_CAUGHT]
+    assert Talker().listen(held=True).speak(2.1).hear(Heard()).speak(last=True).said() == [words_of(Say.NOT_CAUGHT())]
 
 
 @pytest.mark.parametrize(("held", "voiced"), [(False, False), (True, True)])
@@ -159,14 +165,14 @@ def test_it_stays_open_for_a_voice_or_with_no_button(held, voiced):
 @pytest.mark.parametrize(
     ("mishap", "said"),
     [
-        (lambda talk: talk.speak(9).speak(9).speak(3), commands.TOO_LONG),
-        (lambda talk: talk.speak(last=True, cut=True), commands.TOO_LONG),
-        (lambda talk: [talk.skip(8).speak(0.1) for _ in range(4)], commands.TOO_LONG),
-        (lambda talk: talk.wait(11), commands.BROKEN),
-        (lambda talk: talk.send(Voice(index=2, rate_hz=8000, last=True), new=False), commands.BROKEN),
-        (lambda talk: talk.send(Voice(index=1, rate_hz=16000, pcm=b"ab"), new=False), commands.BROKEN),
-        (lambda talk: talk.raw("voice", b"FS"), commands.BROKEN),
-        (lambda talk: talk.send(Voice(index=0, rate_hz=8000)), commands.BROKEN),
+        (lambda talk: talk.speak(9).speak(9).speak(3), words_of(Say.TOO_LONG())),
+        (lambda talk: talk.speak(last=True, cut=True), words_of(Say.TOO_LONG())),
+        (lambda talk: [talk.skip(8).speak(0.1) for _ in range(4)], words_of(Say.TOO_LONG())),
+        (lambda talk: talk.wait(11), words_of(Say.BROKEN())),
+        (lambda talk: talk.send(Voice(index=2, rate_hz=8000, last=True), new=False), words_of(Say.BROKEN())),
+        (lambda talk: talk.send(Voice(index=1, rate_hz=16000, pcm=b"ab"), new=False), words_of(Say.BROKEN())),
+        (lambda talk: talk.raw("voice", b"FS"), words_of(Say.BROKEN())),
+        (lambda talk: talk.send(Voice(index=0, rate_hz=8000)), words_of(Say.BROKEN())),
     ],
 )
 def test_half_a_request_is_never_answered(mishap, said):
@@ -178,23 +184,23 @@ def test_half_a_request_is_never_answered(mishap, said):
 
 def test_a_companion_that_cannot_hear_says_so():
     talk = Talk().control("listen")
-    assert (talk.said(), talk.all(Beat)[-1].microphone) == ([commands.DEAF], None)
+    assert (talk.said(), talk.all(Beat)[-1].microphone) == ([words_of(Say.DEAF())], None)
 
 
 def test_the_companions_microphone_is_open_only_while_the_button_is_held():
     talk = Talker()
-    talk.dialogue.settings = Settings(microphone="companion")
+    talk.dialogue.setup.settings = Settings(microphone="companion")
     assert talk.listen(microphone="companion").all(Microphone) == [Microphone(True)]
     talk.dialogue.overheard(Audio(b"ab" * 48, 48000), talk.now_s)
     assert talk.speak(0, last=True).all(Microphone) == [Microphone(True), Microphone(False)]
     assert talk.work(Recording)[-1].work.audio == Audio(b"ab" * 48, 48000)
     talk.listen(microphone="companion").dialogue.microphone_lost(talk.now_s)
-    assert talk.settle().said() == [commands.MICROPHONE_GONE]
+    assert talk.settle().said() == [words_of(Say.MICROPHONE_GONE())]
 
 
 def test_no_client_opens_the_companions_microphone_against_the_settings():
     talk = Talker().listen(microphone="companion")
-    assert (talk.all(Microphone), talk.said()) == ([], [commands.MICROPHONE_GONE])
+    assert (talk.all(Microphone), talk.said()) == ([], [words_of(Say.MICROPHONE_GONE())])
 
 
 def test_a_burst_of_voice_does_not_push_out_its_listen():
@@ -210,7 +216,7 @@ def test_a_burst_of_voice_does_not_push_out_its_listen():
 @pytest.mark.parametrize("seed", range(20))
 def test_whatever_happens_it_ends_with_the_microphone_closed(seed):
     chance, talk = random.Random(seed), Talker()
-    talk.dialogue.settings = Settings(microphone="companion")
+    talk.dialogue.setup.settings = Settings(microphone="companion")
     wishes = [Wish("repeat"), Wish("help"), Wish("watch"), None]
     steps = [
         lambda: talk.listen(held=chance.random() < 0.5, microphone=chance.choice(["wearable", "companion"])),

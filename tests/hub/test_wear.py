@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from firstsight.cli import main
-from firstsight.events import Done
+from firstsight.meaning.events import Done
 from firstsight.samples import PHOTO
 from tests.hub.rig import Rig, Scripted, printed, until, utterance
 

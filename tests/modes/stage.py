@@ -3,43 +3,56 @@
 import io
 from dataclasses import replace
 from functools import cache
+from threading import Event
 from types import SimpleNamespace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from firstsight import pipeline
-from firstsight.bundle import Confidences, DetailMargins, Doubts, Likenesses
-from firstsight.catalogue import built_in
+from firstsight import languages, pipeline
+from firstsight.bundle.thresholds import Confidences, DetailMargins, Doubts, Likenesses, ModelTrust
 from firstsight.config import Settings
-from firstsight.engines.model import Completion
-from firstsight.english import vocabulary
-from firstsight.english.names import Names
-from firstsight.english.understanding import Understanding
-from firstsight.events import Done, Request, Sentence
-from firstsight.meaning import Query
+from firstsight.languages.english.understanding import Understanding
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.events import Done, Request, Sentence
+from firstsight.meaning.page import Cell, Label, Passage, Row, Word
+from firstsight.meaning.queries import Query
+from firstsight.meaning.scene import Box, Scene, Support, Thing
+from firstsight.model import Completion, Handle
+from firstsight.model.prompts import Prompts
 from firstsight.modes.context import Context
-from firstsight.modes.tools import Tools
-from firstsight.page import Cell, Label, Passage, Row, Word
 from firstsight.samples import PHOTO
-from firstsight.scene import Box, Scene, Support, Thing, Unboxed
+from firstsight.view.tools import Tools
 from firstsight.vision.frame import Frame, decode
 from firstsight.vision.salience import angle_deg, support_of
 from firstsight.wearer import Wearer
 
 SIZE = (640, 480)
-NAMES = Names(built_in())
+ENGLISH = languages.load()
+NAMES = ENGLISH.names(built_in())
+DOUBTS = Doubts(spoken_probability=0.12, stated_probability=0.4, answer_margin=1.0, least_share=0.01)
+RECOGNISER = SimpleNamespace(
+    likenesses=Likenesses(labelled_possible=0.89, labelled_sure=0.92, plain_possible=0.95, plain_sure=0.975)
+)
 
 
-def thing(label, x=260, y=140, w=120, h=200, confidence=0.995, salience=1.0, **more):
+def thing(label, x=260, y=140, w=120, h=200, confidence=0.995, salience=1.0, name=None, **more):
     box, support = Box(x, y, w, h), support_of(confidence, Confidences())
-    fields = {"name": built_in().name_of(label), "support": support} | more
-    return Thing(label, box, confidence, salience, angle_deg(box, Frame(None, *SIZE), 60), **fields)
+    seen = Thing.detected(label, box, confidence, salience, angle_deg(box, Frame(None, *SIZE), 60))
+    return replace(seen, **{"id": id_of(name) if name else seen.id, "support": support} | more)
 
 
 def unboxed(name, role="subject", support=Support.SURE, **more):
-    return Unboxed(name, role, support, 0.9, **more)
+    return Thing(id_of(name), role, support, 0.9, **more)
+
+
+def id_of(name):
+    return NAMES.named(name) or name
+
+
+def words_of(message):
+    return ENGLISH.words(message)
 
 
 def passage(text):
@@ -60,7 +73,7 @@ def _backdrop():
 def picture(*things):
     """A photo with a pattern of its own wherever there is a thing."""
     image = _backdrop().copy()
-    for each in (each for each in things if isinstance(each, Thing)):
+    for each in (each for each in things if each.boxed):
         x, y, w, h = map(round, each.box)
         pattern = np.random.default_rng(len(each.label)).integers(0, 255, (5, 5, 3), np.uint8)
         image.paste(Image.fromarray(pattern).resize((w or 1, h or 1), Image.Resampling.NEAREST), (x, y))
@@ -78,40 +91,29 @@ def page(*rows, size=(800, 600)):
 class Stage:
     """It stands for the tools, and for each model in them. Give it a real `reader` or `understanding` if need be."""
 
-    catalogue, names, embedding_model = built_in(), NAMES, "a recogniser@1"
-    taught = Tools.taught
+    catalogue, embedding_model, prompts = built_in(), "a recogniser@1", Prompts(built_in())
+    language, taught, policy = ENGLISH, Tools.taught, Tools.policy
+    trust = ModelTrust(margins=DetailMargins(spoken=1.5, stated=4), doubts=DOUBTS)
 
     def __init__(self, *things, **script):
-        language = SimpleNamespace(
-            doubts=Doubts(),
-            detail_margins=DetailMargins(spoken=1.5, stated=4),
-            qagnet_px=None,
-            image_px=32,
-            image_tokens=4,
-        )
-        detector = SimpleNamespace(labels=list(vocabulary.CLASSES))
-        manifest = SimpleNamespace(language=language, detector=detector, likenesses=Likenesses())
-        self.bundle = SimpleNamespace(manifest=manifest)
-        self.wearer, self._taught = Wearer(), WeakKeyDictionary()
+        detector = SimpleNamespace(labels=list(built_in().labels))
+        self.bundle = SimpleNamespace(manifest=SimpleNamespace(detector=detector, recogniser=RECOGNISER))
+        self.wearer, self._taught, self.streams = Wearer(), WeakKeyDictionary(), WeakKeyDictionary()
         self.sight = self.model = self.reader = self
-        self.understanding = _by_rule()
+        self.understanding, self.printed = _by_rule(), languages.of_print()
         self.things, self.scene_fields = things, {}
         self.margins, self.margin = {}, -5.0  # by a word of the question, and for all others
         self.reply = " white."  # or a function of the prompt
-        self.unseen = set()  # nouns that the recogniser does not bear out
-        self.printed = Label()
+        self.unseen = set()  # ids that the recogniser does not bear out
+        self.largest = Label()
         self.calls, self.ranked, self.done = [], 0, None
-        self._streams = {}
         vars(self).update(script)
 
     def steps(self, mode="describe", words="", image=None, stream=None, age_s=0.0, brief=False, **settings):
         """`mode` may be a Query, which then stands for what was understood."""
         query, mode = (mode, "ask") if isinstance(mode, Query) else (None, mode)
         request = Request(image or picture(*self.things), mode, words, Settings(**settings), stream=stream)
-        context = Context.alone(replace(request, age_s=age_s, brief=brief), self, self.wearer)
-        if stream:
-            context.memory = self._streams.setdefault(stream.id, context.memory)
-            context.memory.heard.extend(stream.heard)
+        context = Context(replace(request, age_s=age_s, brief=brief), self, self.wearer, Event())
         understanding = self.understanding
         self.understanding = SimpleNamespace(question=lambda _: query) if query else understanding
         steps = list(pipeline.sentences(context, pipeline.steps(context)))
@@ -127,31 +129,32 @@ class Stage:
 
     def see(self, frame, field_of_view_deg):
         self.ranked += 1
-        boxed, others = (tuple(each for each in self.things if isinstance(each, kind)) for kind in (Thing, Unboxed))
-        scene = replace(Scene(*SIZE, boxed, others), **self.scene_fields)
+        things = sorted(self.things, key=lambda each: not each.boxed)
+        scene = replace(Scene(*SIZE, tuple(things)), **self.scene_fields)
         ranking = SimpleNamespace(scene=scene, corners=np.zeros((1, 4)), features=np.zeros((1, 1)))
         return SimpleNamespace(frame=frame, field_of_view_deg=field_of_view_deg, ranking=ranking, scene=scene)
 
-    def seek(self, glance, words, names=()):
-        return tuple(each for each in self.things if any(built_in().is_a(each.name, name) for name in names or [words]))
+    def seek(self, glance, words, ids=()):
+        return tuple(each for each in self.things if built_in().is_a(each.id, *ids or [words]))
 
-    def bears_out(self, glance, name, box=None):
-        return name not in self.unseen
+    def bears_out(self, glance, thing, box=None):
+        return thing not in self.unseen
 
-    def label(self, frame, box=None):
+    def label(self, frame):
         self.calls.append(("label",))
-        return self.printed
+        return self.largest
 
-    def look(self, view, cancel, reuse=False):
-        self.calls.append(("look", reuse))
-        return {}
+    def look(self, glance, cancel):
+        self.calls.append(("look",))
+        return Handle(None)
 
-    def probe(self, questions, cancel):
+    def score(self, asked, texts, cancel):
+        questions = [prompt.request for _, prompt in asked]
         self.calls += [("probe", question) for question in questions]
-        return [next((m for word, m in self.margins.items() if word in each), self.margin) for each in questions]
+        return [[next((m for word, m in self.margins.items() if word in each), self.margin), 0] for each in questions]
 
-    def complete(self, prompts, cancel):
-        return [self._completed(prompt) for prompt in prompts]
+    def complete(self, asked, cancel):
+        return [self._completed(prompt) for _, prompt in asked]
 
     def _completed(self, prompt):
         self.calls.append(("complete", prompt.request))

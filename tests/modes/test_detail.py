@@ -2,12 +2,12 @@
 
 import pytest
 
-from firstsight.engines.model import Completion
-from firstsight.english import prompts
-from firstsight.english.notices import REMARKS, REMEDIES
-from firstsight.events import Handover
-from firstsight.meaning import Intent, Query, Remark
-from firstsight.page import Label
+from firstsight.languages.english.notices import REMARKS, REMEDIES
+from firstsight.meaning.events import Handover
+from firstsight.meaning.page import Label
+from firstsight.meaning.queries import Intent, Query
+from firstsight.meaning.statements import Remark
+from firstsight.model import Completion, prompts
 from firstsight.vision.frame import decode
 from tests.modes.stage import SIZE, Stage, encoded, passage, picture, thing, unboxed
 
@@ -120,19 +120,18 @@ def test_a_colour_must_hold_for_every_thing_that_it_is_said_of():
 
 
 def test_a_model_with_no_measured_margins_states_nothing():
-    stage = Stage(thing("horse"), reply=" walking.", margin=20)
-    stage.bundle.manifest.language.detail_margins = None
+    stage = Stage(thing("horse"), reply=" walking.", margin=20, trust=Stage.trust.model_copy(update={"margins": None}))
     assert stage.said()[1] == "The horse may be walking."
 
 
 def test_what_is_held_is_followed_by_its_label_and_needs_no_language_model():
-    stage = Stage(unboxed("carton", held=True), printed=Label(passage("Oat drink"), True))
+    stage = Stage(unboxed("carton", held=True), largest=Label(passage("Oat drink"), True))
     assert stage.said() == ["You're holding a carton.", "It says: Oat drink."]
     assert stage.calls == [("label",)]
 
 
 def test_print_elsewhere_is_mentioned_and_is_read_only_for_someone_who_asks_what_this_is():
-    stage = Stage(thing("dog"), printed=Label(passage("Open daily"), True))
+    stage = Stage(thing("dog"), largest=Label(passage("Open daily"), True))
     assert stage.said() == ["Dog ahead.", REMARKS[Remark.THERE_IS_TEXT]]
     assert stage.said(Query(Intent.IDENTIFY)) == ["Dog ahead.", "The largest print says: Open daily."]
 

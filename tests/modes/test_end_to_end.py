@@ -7,8 +7,9 @@ from click.testing import CliRunner
 from PIL import Image, ImageOps
 
 from firstsight.cli import main
-from firstsight.english.notices import CAUTIONS, REFUSALS, REMARKS, REMEDIES
-from firstsight.meaning import Remark, Subject
+from firstsight.languages.english.notices import CAUTIONS, REFUSALS, REMARKS, REMEDIES
+from firstsight.meaning.queries import Subject
+from firstsight.meaning.statements import Remark
 from firstsight.samples import PHOTOS
 from firstsight.vision.frame import decode
 from tests.hub.rig import Rig

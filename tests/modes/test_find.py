@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from firstsight.english import vocabulary
-from firstsight.english.notices import REFUSALS
-from firstsight.events import Stream, Tick
-from firstsight.meaning import Intent, Query, Target
-from firstsight.scene import Support
+from firstsight.languages.english.notices import REFUSALS
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.events import Stream, Tick
+from firstsight.meaning.queries import Intent, Query, Target
+from firstsight.meaning.scene import Support
 from tests.modes.stage import NAMES, Stage, thing, unboxed
 
 
@@ -18,8 +18,8 @@ def test_a_synonym_gets_the_direction_of_the_box(words):
 
 
 def test_every_class_is_found_by_its_own_name():
-    for label in vocabulary.CLASSES:
-        name = NAMES.catalogue.name_of(label)
+    for label in built_in().labels:
+        name = NAMES.name(built_in().id_of(label))
         [found] = Stage(thing(label)).sentences("find", f"find my {name}")
         assert [each.label for each in found.about] == [label]
 
@@ -103,6 +103,13 @@ def test_a_stream_guides_to_a_thing_with_no_box():
     for angle_deg, said in ((20, "Door on your right."), (0, "Door straight ahead.")):
         stage.things = [replace(door, angle_deg=angle_deg)]
         assert (stage.said("find", "door", stream=stream), stage.done.ends_stream) == ([said], not angle_deg)
+
+
+def test_a_stream_follows_a_change_in_how_directions_are_given():
+    stage, stream = Stage(thing("cup", 20)), Stream()
+    assert stage.said("find", "cup", stream=stream) == ["Cup on your left."]
+    stage.things = [thing("cup", 500)]
+    assert stage.said("find", "cup", stream=stream, directions="picture") == ["Cup on the picture's right."]
 
 
 def test_a_stream_ticks_but_queues_no_direction_behind_speech():

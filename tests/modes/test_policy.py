@@ -5,29 +5,31 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firstsight import modes
-from firstsight.catalogue import Trait
-from firstsight.english import headline
-from firstsight.english.notices import CAUTIONS, REFUSALS, REMARKS
-from firstsight.events import Stream
-from firstsight.meaning import Caution, Intent, Opening, Query, Quote, Refusal, Remark, Subject, Target
-from firstsight.page import Label
+from firstsight.languages.english import headline
+from firstsight.languages.english.notices import CAUTIONS, REFUSALS, REMARKS
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.events import Stream
+from firstsight.meaning.page import Label
+from firstsight.meaning.queries import Intent, Query, Subject, Target
+from firstsight.meaning.scene import Support
+from firstsight.meaning.statements import Caution, Opening, Quote, Refusal, Remark
 from firstsight.policy import Policy
-from firstsight.scene import Support
-from tests.modes.stage import NAMES, Stage, passage, thing, unboxed
+from tests.modes.stage import NAMES, Stage, id_of, passage, thing, unboxed
 
 CATALOGUE = NAMES.catalogue
 UNKNOWN = "zamboni"
-RESTRICTED = [entry.name for entry in CATALOGUE if CATALOGUE.has(entry.name, Trait.VEHICLE, Trait.SIGNAL)] + [UNKNOWN]
+RESTRICTED = [entry.id for entry in CATALOGUE if CATALOGUE.has(entry.id, Trait.VEHICLE, Trait.SIGNAL)] + [UNKNOWN]
 BARE = (
     " ".join(headline.directions()) + " possibly a an about two three several picture of screen showing i don't see any"
 )
 BARE_WORDS = set(re.findall(r"[\w']+", BARE + " but could miss that"))
 
-names = st.sampled_from(RESTRICTED) | st.sampled_from([UNKNOWN, "dog", "person", "cup"])
+ids = st.sampled_from(RESTRICTED) | st.sampled_from([UNKNOWN, "dog", "person", "cup"])
+names = ids.map(NAMES.name)
 marks = {"support": st.sampled_from(Support), "held": st.booleans(), "shown_in": st.sampled_from([None, "picture"])}
 things = st.builds(thing, st.just("car"), st.integers(0, 500), w=st.integers(20, 140), name=names, **marks)
 things |= st.builds(unboxed, names, **marks)
-targets = names.map(lambda name: Target(name, (name,) * (name in CATALOGUE)))
+targets = ids.map(lambda each: Target(NAMES.name(each), (each,) * (each in CATALOGUE)))
 queries = st.builds(
     Query,
     st.sampled_from([each for each in Intent if each not in modes.OF_PRINT]),
@@ -41,8 +43,8 @@ replies = st.builds(
 replies |= names.filter(lambda name: name != UNKNOWN).map(" beside a red {}.".format) | st.just(" red.")
 
 
-def words_of(name):
-    return set(re.findall(r"[\w']+", f"{name} {NAMES.plural(name)}".lower()))
+def words_of(thing):
+    return set(re.findall(r"[\w']+", f"{NAMES.name(thing)} {NAMES.plural(thing)}".lower()))
 
 
 @settings(max_examples=400)
@@ -55,11 +57,12 @@ def test_a_vehicle_a_signal_or_an_unknown_thing_gets_only_a_name_and_a_direction
     stream = Stream() if streaming else None
     sentences = [each for _ in range(1 + streaming) for each in stage.sentences(query, stream=stream)]
     assert stage.done.status == "ok"
-    allowed = BARE_WORDS.union(*(words_of(each.name) for each in scene), *(words_of(t.words) for t in query.targets))
-    asked_of_one = any(target.words in RESTRICTED for target in query.targets)
+    asked = [id_of(target.words) for target in query.targets]
+    allowed = BARE_WORDS.union(*(words_of(each.id) for each in scene), *map(words_of, asked))
+    asked_of_one = any(each in RESTRICTED for each in asked)
     for sentence in (each for each in sentences if each.kind != "notice"):
-        mentioned = [mention.name for mention in NAMES.mentions(sentence.text)] + [UNKNOWN] * (UNKNOWN in sentence.text)
-        if set(RESTRICTED).intersection([*mentioned, *(each.name for each in sentence.about)]):
+        mentioned = [mention.id for mention in NAMES.mentions(sentence.text)] + [UNKNOWN] * (UNKNOWN in sentence.text)
+        if set(RESTRICTED).intersection([*mentioned, *(each.id for each in sentence.about)]):
             assert set(re.findall(r"[\w']+", sentence.text.lower())) <= allowed, sentence.text
         assert not (asked_of_one and sentence.text.startswith("My best guess"))
 
@@ -101,7 +104,7 @@ def test_a_dose_gets_one_caution_after_its_whole_block():
     [("WALK", [REMARKS[Remark.SIGNAL]]), ("Aspirin 75 mg", ["It says: Aspirin 75 mg.", CAUTIONS[Subject.MEDICINE]])],
 )
 def test_a_label_in_a_description_follows_the_rules_of_print(words, said):
-    assert Stage(unboxed("box"), printed=Label(passage(words), True)).said()[1:] == said
+    assert Stage(unboxed("box"), largest=Label(passage(words), True)).said()[1:] == said
 
 
 def test_an_answer_from_an_old_picture_begins_with_earlier():

@@ -2,11 +2,12 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from firstsight.barcode import Barcode, Symbol
-from firstsight.english.notices import CAUTIONS, REMARKS
-from firstsight.events import Dropped
-from firstsight.meaning import Caution, Claim, ModelStatement, Opening, Quote, Remark, Statement, Subject
-from firstsight.page import Label, Passage
+from firstsight.languages.english.notices import CAUTIONS, REMARKS
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.events import Dropped
+from firstsight.meaning.page import Label, Passage
+from firstsight.meaning.queries import Subject
+from firstsight.meaning.statements import Caution, Claim, ModelStatement, Opening, Quote, Remark, Statement
 from firstsight.policy import Policy
 from tests.modes.stage import NAMES, Stage, passage, unboxed
 from tests.questions.pages import page_of
@@ -67,7 +68,7 @@ def test_an_amount_of_a_medicine_gets_its_caution(label):
 
 
 def test_a_volume_on_what_looks_like_a_medicine_gets_its_caution():
-    assert PHARMACIST in Stage(unboxed("pill bottle"), printed=Label(passage("Zorbex 100 ml"), True)).said()
+    assert PHARMACIST in Stage(unboxed("pill bottle"), largest=Label(passage("Zorbex 100 ml"), True)).said()
 
 
 def test_a_code_s_text_is_under_the_rules_of_print():
@@ -78,7 +79,7 @@ def test_a_code_s_text_is_under_the_rules_of_print():
 def test_a_signal_s_words_are_withheld_wherever_they_come():
     assert read("Push the button.\nWALK") == ["It says: Push the button.", SIGNAL]
     label = Label(Passage(page_of("WALK\n\nMain Street").rows), True)
-    assert Stage(unboxed("box"), printed=label).said()[1:] == ["It says: Main Street.", SIGNAL]
+    assert Stage(unboxed("box"), largest=label).said()[1:] == ["It says: Main Street.", SIGNAL]
 
 
 def test_the_last_word_of_a_sentence_is_no_signal():

@@ -2,8 +2,8 @@
 
 import pytest
 
-from firstsight.meaning import Intent, Query
-from firstsight.scene import Support
+from firstsight.meaning.queries import Intent, Query
+from firstsight.meaning.scene import Support
 from tests.modes.stage import Stage, thing, unboxed
 from tests.modes.test_watch import Watcher
 

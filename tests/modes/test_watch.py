@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from firstsight.english.notices import REMARKS
-from firstsight.events import Sentence, Stream, Tick
-from firstsight.meaning import Remark
-from firstsight.scene import Support
+from firstsight.languages.english.notices import REMARKS
+from firstsight.meaning.events import Sentence, Stream, Tick
+from firstsight.meaning.scene import Support
+from firstsight.meaning.statements import Remark
 from tests.modes.stage import Stage, picture, thing, unboxed
 
 PERSON, DOG = thing("person", 260, salience=2), thing("dog", 10, salience=1)

@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.catalogue import Trait, built_in
-from firstsight.english import vocabulary
 from firstsight.errors import FirstsightError
-from firstsight.user_names import MOST_NAMES, names_path, user_entries
+from firstsight.meaning.catalogue import Trait, built_in
 from firstsight.vision.naming.lexicon import Cue
+from firstsight.vision.naming.user_names import MOST_NAMES, names_path, user_entries
 from firstsight_export.naming import looks
 
 CATALOGUE = built_in()
@@ -22,13 +21,13 @@ def added(content):
 
 def test_it_has_1500_things_each_with_a_broader_kind_that_is_in_it():
     assert sum(entry.kind is not None for entry in CATALOGUE) >= 1500
-    assert [name for entry in CATALOGUE for name in CATALOGUE.implied(entry.name) if name not in CATALOGUE] == []
-    assert [label for label in vocabulary.CLASSES if CATALOGUE.name_of(label) not in CATALOGUE] == []
+    assert [each for entry in CATALOGUE for each in CATALOGUE.implied(entry.id) if each not in CATALOGUE] == []
+    assert [label for label in built_in().labels if CATALOGUE.id_of(label) not in CATALOGUE] == []
 
 
 def test_the_recogniser_is_shown_only_names_that_are_in_it_and_each_in_its_own_words():
     prompts = looks.prompts(CATALOGUE)
-    named = {name for look, _ in prompts for name in (look.name, look.package) if name and name not in CATALOGUE}
+    named = {each for look, _ in prompts for each in (look.id, look.package) if each and each not in CATALOGUE}
     assert named == {cue.value for cue in Cue}
     assert len({text for _, text in prompts}) == len(prompts)
 
@@ -41,7 +40,7 @@ def test_a_users_name_is_the_same_however_the_file_was_saved(line, encoding):
 
 def test_a_name_with_no_kind_could_be_anything_and_no_name_loses_its_traits():
     catalogue = added("hoverboard\ntraffic light, toy")
-    assert catalogue.traits("hoverboard") == {Trait.UNKNOWN} and catalogue.has("traffic light", Trait.SIGNAL)
+    assert catalogue.traits("hoverboard") == {Trait.UNKNOWN} and catalogue.has("traffic_light", Trait.SIGNAL)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +62,7 @@ def test_a_bad_file_of_names_says_what_is_wrong(content, message):
 @given(st.text(st.sampled_from('ab ,;#"\t\n\r=é1[]'), max_size=30))
 def test_any_text_gives_plain_names_or_a_message(text):
     try:
-        names = [entry.name for entry in added(text)][len(CATALOGUE) :]
+        names = [entry.id for entry in added(text)][len(CATALOGUE) :]
     except FirstsightError as error:
         assert "line" in str(error)
     else:

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from firstsight.bundle import MANIFEST, Bundle, default_folder
-from firstsight.catalogue import built_in
 from firstsight.errors import FirstsightError
+from firstsight.meaning.catalogue import built_in
 from firstsight_export import trained
 from firstsight_export.naming import looks, vectors
 from firstsight_export.preset import PRESETS, Part, load_preset, names

@@ -2,14 +2,14 @@
 
 import pytest
 
-from firstsight.scene import Support
+from firstsight.meaning.scene import Support
 from tests.modes.stage import Stage, thing, unboxed
 
 LIKELY = {"support": Support.LIKELY}
 
 
 def names(*things):
-    return list(dict.fromkeys(each.name for s in Stage(*things).sentences(detail=False) for each in s.about))
+    return list(dict.fromkeys(each.id for s in Stage(*things).sentences(detail=False) for each in s.about))
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ def names(*things):
         ((thing("person"), unboxed("raincoat")), ["person", "raincoat"]),
         ((thing("car"), unboxed("fountain")), ["car", "fountain"]),
         ((thing("cup"), unboxed("kettle", **LIKELY)), ["cup", "kettle"]),
-        ((thing("dining table"), unboxed("food can", **LIKELY)), ["food can", "table"]),
+        ((thing("dining table"), unboxed("food can", **LIKELY)), ["food_can", "table"]),
         ((thing("chair"), unboxed("door", "landmark")), ["door", "chair"]),
         ((thing("chair"), unboxed("door", "landmark", **LIKELY)), ["chair", "door"]),
         ((unboxed("carton", held=True), unboxed("stairs", "landmark", angle_deg=0)), ["stairs", "carton"]),

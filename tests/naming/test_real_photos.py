@@ -5,17 +5,17 @@ import pytest
 from PIL import Image, ImageOps
 
 from firstsight.config import Settings
-from firstsight.english.notices import REMARKS
-from firstsight.events import Request
-from firstsight.meaning import Remark
+from firstsight.languages.english.notices import REMARKS
+from firstsight.meaning.events import Request
+from firstsight.meaning.scene import Support
+from firstsight.meaning.statements import Remark
 from firstsight.samples import PHOTO, PHOTOS
-from firstsight.scene import Support
 from firstsight.teaching import store
 from firstsight.teaching.lesson import Teacher
 from firstsight.teaching.taught import Taught
-from firstsight.user_names import names_path
 from firstsight.vision.frame import decode
 from firstsight.vision.naming import lens
+from firstsight.vision.naming.user_names import names_path
 from firstsight.vision.sight import Sight
 from firstsight_bench.daily import unvoiced
 from tests.modes.stage import encoded
@@ -33,20 +33,20 @@ def text_of(sentences):
     return " ".join(sentence.text for sentence in sentences).lower()
 
 
-def test_the_cup_comes_before_its_spoon(said):
-    assert said(PHOTO)[0].text.startswith("Cup")
+def test_a_box_that_looks_like_its_surer_neighbour_is_still_stated_and_comes_after_it(said):
+    assert said(PHOTO)[0].text == "Cup, spoon and table ahead."
 
 
 def test_the_hand_that_holds_a_carton_is_no_person(said, data):
     sentences = said(data / "grocery/images/0213.jpg")
     [held] = sentences[0].about
-    assert held.held and (held.name in ("carton", "oat milk") or sentences[0].hedged)
+    assert held.held and (held.id in ("carton", "oat_milk") or sentences[0].hedged)
     assert "person" not in text_of(sentences)
 
 
 def test_beets_are_not_donuts(said, data):
     sentences = said(data / "grocery/images/0344.jpg")
-    assert sentences[0].about[0].name in ("beet", "vegetable") and "donut" not in text_of(sentences)
+    assert sentences[0].about[0].id in ("beet", "vegetable") and "donut" not in text_of(sentences)
 
 
 @pytest.mark.parametrize("name", ["down-1.jpg", "down-2.jpg"])
@@ -69,7 +69,7 @@ def test_a_corridor_is_not_stated_to_be_stairs(said, data):
 )
 def test_what_is_in_a_picture_or_on_a_screen_is_called_that(said, data, path, name, medium):
     things = [thing for sentence in said(data / path) for thing in sentence.about]
-    assert {thing.shown_in for thing in things if thing.name == name} == {medium}
+    assert {thing.shown_in for thing in things if thing.id == name} == {medium}
 
 
 def test_a_finger_over_the_lens_is_said(said, data):
@@ -87,7 +87,9 @@ def test_a_finger_is_told_from_a_wall_by_more_than_another_processor_s_drift(pip
 
 
 def test_a_hopeless_frame_gets_a_remedy_and_no_guess(said, data):
-    [sentence] = said(data / "vizwiz/images/VizWiz_val_00000006.jpg")
+    image = decode(data / "coco/images/000000489764.jpg").image
+    smeared = image.resize((8, image.height), Image.Resampling.BOX).resize(image.size, Image.Resampling.BICUBIC)
+    [sentence] = said(encoded(smeared))
     assert sentence.kind == "notice" and "try again" in sentence.text
 
 
@@ -102,7 +104,7 @@ def test_a_mug_is_placed_by_the_box_of_its_cup_and_the_table_keeps_its_name(said
     view.paste(ImageOps.contain(decode(PHOTO).image, (280, 280)), (0, 150))
     assert text_of(said(encoded(view), "find", "a mug")).endswith("on your left.")
     scene = unvoiced.scene_of(pipeline, decode(encoded(view)))
-    assert {thing.name for thing in scene.objects if thing.label == "dining table"} <= {"table"}
+    assert {thing.id for thing in scene.boxed if thing.label == "dining table"} <= {"table"}
 
 
 def test_words_outside_the_catalogue_are_sought_and_never_stated(said, data):
@@ -115,7 +117,7 @@ def test_a_users_name_is_said_with_no_export(bundle, data):
     names_path().parent.mkdir(parents=True, exist_ok=True)
     names_path().write_text("oscilloscope, device\n")
     scene = Sight(bundle, "cpu", "int8").see(decode(data / "things/images/0166.jpg"), 60).scene
-    assert "oscilloscope" in {each.name for each in (*scene.objects, *scene.unboxed)}
+    assert "oscilloscope" in {each.id for each in scene.things}
 
 
 def test_a_taught_thing_survives_another_quantization(pipeline, bundle):

@@ -3,12 +3,13 @@ from contextlib import ExitStack
 import pytest
 from PIL import Image
 
-from firstsight.events import Done, Handover, Tick
+from firstsight.meaning.events import Done, Handover, Tick
+from firstsight.meaning.wishes import Heard, Recording, Wish
 from firstsight.phone.link import PhoneLink
 from firstsight.samples import PHOTO
-from firstsight.talk import Heard, Recording, Wish
 from firstsight_bench.browser import fake_phone, find_chromium
 from tests.hub.rig import Rig, Scripted, printed, utterance
+from tests.modes.stage import ENGLISH
 from tests.phone.user import User
 from tests.trials.conftest import axe_source, violations  # noqa: F401
 
@@ -42,7 +43,7 @@ class Companion(Rig):
 
     def __init__(self, port=0):
         self.ears = Ears()
-        self.link = PhoneLink("127.0.0.1", port, lambda text, settings: utterance(text, "notice"))
+        self.link = PhoneLink("127.0.0.1", port, ENGLISH, lambda said, _: utterance(ENGLISH.words(said), "notice"))
         super().__init__(Scripted(script), self.link, self.link.address.port, ears=self.ears)
         self.requests = self.pipeline.requests
 

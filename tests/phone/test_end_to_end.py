@@ -8,14 +8,14 @@ import soundfile
 from PIL import Image, ImageDraw, ImageFont
 
 from firstsight.config import Settings
-from firstsight.english.notices import notice
-from firstsight.english.phone import NOTICES
+from firstsight.meaning.events import Sentence
 from firstsight.phone import address
 from firstsight.samples import PHOTOS
 from firstsight.speech.voices import Voices
 from firstsight.trials.store import open_store
 from firstsight.wearable import ServeProcess
-from tests.phone.user import firstsight, link_for
+from tests.modes.stage import ENGLISH
+from tests.phone.user import NOTICES, firstsight, link_for
 
 COFFEE, CAT = (Image.open(photo) for photo in PHOTOS)
 
@@ -73,7 +73,8 @@ def test_read(pointed_at):
 
 
 def test_a_spoken_find(pointed_at, phone, bundle):
-    audio = Voices(bundle).utter(notice("Where is the cat?"), Settings(rate_wpm=160)).audio
+    question = Sentence("notice", "template", "Where is the cat?")
+    audio = Voices(bundle, ENGLISH).utter(question, Settings(rate_wpm=160)).audio
     with soundfile.SoundFile(phone.microphone, "w", audio.rate_hz, 1, "PCM_16") as file:
         file.buffer_write(bytes(audio.rate_hz // 2 * 2) + audio.pcm, "int16")
     user = pointed_at(CAT)

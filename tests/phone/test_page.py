@@ -9,13 +9,12 @@ import soundfile
 from PIL import Image
 from playwright.sync_api import Error
 
-from firstsight.english.phone import NOTICES
 from firstsight.link import pairings
+from firstsight.meaning.wishes import Wish
 from firstsight.samples import PHOTO
-from firstsight.talk import Wish
 from tests.hub.rig import voiced
 from tests.phone.conftest import MARKUP, Companion
-from tests.phone.user import firstsight, link_for
+from tests.phone.user import NOTICES, firstsight, link_for
 
 
 @pytest.fixture

@@ -9,8 +9,11 @@ from click.testing import CliRunner
 
 from firstsight import protocol
 from firstsight.cli import main
+from firstsight.meaning.messages import PHONE_FAULTS, Say
+from tests.modes.stage import words_of
 
 PATIENCE_S = 180
+NOTICES = {fault: words_of(Say.PHONE_FAULT(fault=fault)) for fault in PHONE_FAULTS}
 
 
 def firstsight(*arguments):

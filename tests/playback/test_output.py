@@ -8,8 +8,8 @@ import types
 import numpy as np
 import pytest
 
-from firstsight.events import Audio
 from firstsight.hearing import microphone
+from firstsight.meaning.events import Audio
 from firstsight.speech.output import OutputError, Player
 
 WORD = Audio(np.arange(1000, 1000 + 6615, dtype="<i2").tobytes(), 22050)

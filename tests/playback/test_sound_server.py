@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
 from firstsight.speech import output
 from firstsight.speech.output import OutputError, Player
 from tests.playback.test_output import until

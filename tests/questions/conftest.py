@@ -1,7 +1,7 @@
 import pytest
 
 from firstsight.engines.encoder import Encoder
-from firstsight.english.understanding import Understanding
+from firstsight.languages.english.understanding import Understanding
 from tests.modes.stage import NAMES
 
 

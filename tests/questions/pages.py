@@ -1,8 +1,8 @@
 """Pages from plain text. A blank line ends a block, | parts a table's cells, # doubles a line's size, and a word that
 ends in ?? is doubtful."""
 
-from firstsight.page import Cell, Page, Row, Word
-from firstsight.scene import Box
+from firstsight.meaning.page import Cell, Page, Row, Word
+from firstsight.meaning.scene import Box
 
 
 def page_of(text, **fields):

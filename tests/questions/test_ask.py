@@ -4,10 +4,11 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from firstsight.barcode import Barcode, Symbol
-from firstsight.english.notices import CAUTIONS, REFUSALS, REMARKS
-from firstsight.meaning import Fact, Intent, Query, Remark, Subject, Target
-from firstsight.page import Edge, Label, Mark, Page, Unread
+from firstsight.languages.english.notices import CAUTIONS, REFUSALS, REMARKS
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.page import Edge, Label, Mark, Page, Unread
+from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
+from firstsight.meaning.statements import Remark
 from tests.modes.stage import SIZE, Stage, encoded, page, passage, picture, thing
 from tests.questions.pages import page_of
 from tests.teaching.things import teach
@@ -138,7 +139,7 @@ def test_the_model_s_answers_are_marked_as_guesses_and_reuse_the_frame():
 
 
 def test_a_guess_that_may_not_be_said_gives_way_to_the_name_and_the_label():
-    stage = Stage(thing("cup"), reply=" cup is on the left.", printed=Label(passage("Best Dad"), has_print=True))
+    stage = Stage(thing("cup"), reply=" cup is on the left.", largest=Label(passage("Best Dad"), has_print=True))
     said = stage.said(Query(Intent.OPEN, (CUP,), question="what shape is the cup"))
     assert said == [REMARKS[Remark.CANNOT_TELL], "Cup ahead.", "The largest print says: Best Dad."]
 
@@ -161,7 +162,7 @@ def test_only_a_tax_that_is_left_out_is_mentioned(line, said):
 
 
 def test_a_label_outranks_the_model_on_what_this_is():
-    stage = Stage(thing("bottle"), printed=Label(passage("Conditioner"), has_print=True), margin=9.0)
+    stage = Stage(thing("bottle"), largest=Label(passage("Conditioner"), has_print=True), margin=9.0)
     query = Query(Intent.VERIFY, (Target("shampoo", ("shampoo",)),), fact=Fact.TITLE, question="is this shampoo")
     assert stage.said(query) == ["Bottle ahead.", "The largest print says: Conditioner."]
 

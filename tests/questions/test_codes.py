@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from PIL import Image
 from zxingcpp import BarcodeFormat
 
-from firstsight.meaning import Fact, Intent, Query, Target
-from firstsight.page import Page
+from firstsight.meaning.page import Page
+from firstsight.meaning.queries import Fact, Intent, Query, Target
 from firstsight.reading.barcodes import barcodes
 from tests.modes.stage import Stage
 from tests.questions.pages import page_of
@@ -90,7 +90,7 @@ def test_any_name_and_password_come_through_their_escapes(name, password):
     st.lists(st.sampled_from(["17", "3103", "10", "01", "99", "271301", "280229", "0", "\x1d", "{", "²"]), max_size=9)
 )
 def test_any_gs1_data_can_be_worded(pieces):
-    from firstsight.barcode import Barcode, Symbol
+    from firstsight.meaning.barcode import Barcode, Symbol
     from firstsight.reading.payloads import elements_in
 
     data = "".join(pieces)

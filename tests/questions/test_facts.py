@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.english import facts, printed
-from firstsight.meaning import Fact, Target
+from firstsight.languages.english import facts, printed
+from firstsight.meaning.queries import Fact, Target
 from tests.questions.pages import page_of
 
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from piper.phonemize_espeak import EspeakPhonemizer
 
-from firstsight.english.numbers import spoken
-from firstsight.english.numbers.rules import cardinal
+from firstsight.languages.english.numbers import spoken
+from firstsight.languages.english.numbers.rules import cardinal
 from firstsight.speech.text import speakable
 
 PHONEMISER = EspeakPhonemizer()

@@ -67,3 +67,8 @@ def test_every_fact_is_answered_or_said_not_to_be(understanding, question, label
 def test_one_yes_does_not_answer_two_questions(understanding):
     said = Stage(thing("cup"), understanding=understanding, margin=5).said("ask", "Is it striped and is it empty?")
     assert said == ["My best guess: yes.", 'I haven\'t checked "is it empty".']
+
+
+def test_a_part_that_reading_may_not_answer_is_unchecked(understanding):
+    query = understanding.question("Is the sticker visible now? If it is, what does it say?")
+    assert query.unanswered == ("is the sticker visible now",)

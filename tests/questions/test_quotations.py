@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFont
 
-from firstsight.english import facts
-from firstsight.english.facts.spans import Print
-from firstsight.meaning import Fact, Intent, Query, Target
-from firstsight.page import Cell, Page, Row, Word
-from firstsight.scene import Box
+from firstsight.languages.english import facts
+from firstsight.languages.english.facts.spans import Print
+from firstsight.meaning.page import Cell, Page, Row, Word
+from firstsight.meaning.queries import Fact, Intent, Query, Target
+from firstsight.meaning.scene import Box
 from tests.modes.stage import Stage, encoded
 from tests.questions.pages import page_of
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.english.understanding import Understanding
-from firstsight.english.understanding.targets import target_of
-from firstsight.english.understanding.tidy import sentences, tidy
-from firstsight.meaning import Subject
+from firstsight.languages.english.understanding import Understanding
+from firstsight.languages.english.understanding.targets import target_of
+from firstsight.languages.english.understanding.tidy import sentences, tidy
+from firstsight.meaning.queries import Subject
 from tests.modes.stage import NAMES
 
 BY_RULE = Understanding(None, NAMES)
@@ -33,7 +33,7 @@ BY_RULE = Understanding(None, NAMES)
 )
 def test_what_is_said_about_a_thing_is_kept_apart_from_its_name(words, wanted):
     query = BY_RULE.sought(words)
-    assert [(*target.names, *target.qualifiers) for target in query.targets] == wanted
+    assert [(*map(NAMES.name, target.ids), *target.qualifiers) for target in query.targets] == wanted
     assert query.subject is None
 
 

@@ -8,10 +8,11 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from firstsight.catalogue import built_in
-from firstsight.english.understanding import Understanding, heads
 from firstsight.errors import FirstsightError
-from firstsight.meaning import Fact, Intent, Refusal, Subject
+from firstsight.languages.english.understanding import Understanding, heads
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.queries import Fact, Intent, Subject
+from firstsight.meaning.statements import Refusal
 from firstsight.policy import Policy
 from firstsight_export import intents
 from tests.modes.stage import NAMES

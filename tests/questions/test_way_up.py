@@ -1,6 +1,6 @@
 import pytest
 
-from firstsight.meaning import Intent, Query
+from firstsight.meaning.queries import Intent, Query
 from tests.modes.stage import Stage, encoded, page, thing
 
 

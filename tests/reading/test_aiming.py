@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image, ImageFilter
 
-from firstsight.events import Stream
-from firstsight.page import Move
+from firstsight.meaning.events import Stream
+from firstsight.meaning.page import Move
 from firstsight.vision.frame import Frame
 from tests.modes.stage import Stage, encoded, page, passage
 

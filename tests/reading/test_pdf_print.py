@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.english import printed
-from firstsight.page import Cell, Row, Word
+from firstsight.languages.english import flow, printed
+from firstsight.meaning.page import Cell, Row, Word
+from firstsight.meaning.scene import Box
 from firstsight.reading.passages import passages
-from firstsight.scene import Box
 from tests.reading.pdfs import SCANNED, mapping, pdf, raised, scan, stream, text
 
 OWED = text("You owe $75.00")
@@ -230,6 +230,6 @@ def test_passages_lose_no_word_and_put_no_stop_in_a_sentence(lines):
         Row((Cell(tuple(map(Word, line)), Box(0, 0, 1, 1)),), followed=index < len(lines))
         for index, line in enumerate(lines, 1)
     ]
-    parts = list(passages(rows))
+    parts = list(passages(rows, flow))
     assert [word.text for part in parts for word in part.words] == [word for line in lines for word in line]
     assert all(printed.words(part)[-1] in ".," for part in parts[:-1])

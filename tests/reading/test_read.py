@@ -7,14 +7,13 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
 
-from firstsight.barcode import Barcode, Symbol
-from firstsight.english import printed
-from firstsight.english.notices import CAUTIONS
 from firstsight.errors import Cancelled
-from firstsight.meaning import Subject
-from firstsight.page import Label, Row
+from firstsight.languages.english import printed
+from firstsight.languages.english.notices import CAUTIONS
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.page import Label, Row
+from firstsight.meaning.queries import Subject
 from firstsight.reading.barcodes import barcodes
-from firstsight.scene import Box
 from firstsight.vision.frame import decode
 from tests.modes.stage import encoded, page, picture
 from tests.teaching.things import teach
@@ -164,12 +163,10 @@ def test_one_product_has_one_number_in_either_kind_of_barcode():
     assert barcodes(upc) == barcodes(ean.rotate(90, expand=True)) == [Barcode(Symbol.PRODUCT, "0036000291452")]
 
 
-def test_a_label_is_the_largest_print_of_the_frame_or_of_a_box(reader):
-    shelf = frame(("Oat milk", 60, 100, 90), ("Rye bread", 480, 450, 26))
-    whole, part = reader.label(shelf), reader.label(shelf, Box(440, 420, 260, 100))
-    assert (printed.words(whole.passage), whole.more) == ("Oat milk", True)
-    assert (printed.words(part.passage), part.more) == ("Rye bread", False)
-    assert reader.label(shelf, Box(900, 900, 50, 50)) == reader.label(frame()) == Label()
+def test_a_label_is_the_largest_print_of_the_frame(reader):
+    label = reader.label(frame(("Oat milk", 60, 100, 90), ("Rye bread", 480, 450, 26)))
+    assert (printed.words(label.passage), label.more) == ("Oat milk", True)
+    assert reader.label(frame()) == Label()
 
 
 def test_a_logo_on_a_carton_is_no_tick_box(reader, data):

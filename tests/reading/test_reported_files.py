@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from firstsight.config import Settings
-from firstsight.events import Done, Request, Utterance
+from firstsight.meaning.events import Done, Request, Utterance
 from tests.conftest import SHARED
 
 LISTED = SHARED / "data/faults/cases.json"

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.barcode import Barcode, Symbol
-from firstsight.english import barcodes, misreadings, printed
-from firstsight.page import Cell, Cut, Edge, Mark, Move, Passage, Row, Unread, Word
+from firstsight.languages.english import barcodes, flow, misreadings, printed
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.page import Cell, Cut, Edge, Mark, Move, Passage, Row, Unread, Word
+from firstsight.meaning.scene import Box
 from firstsight.reading.boxes import with_boxes_first
 from firstsight.reading.passages import passages
-from firstsight.scene import Box
 
 BOXES = {"[x]": Mark.TICKED, "[]": Mark.UNTICKED, "[?]": Mark.UNCLEAR_BOX}
 
@@ -27,7 +27,7 @@ def row(text, block=0):
 
 
 def said(*rows):
-    return [printed.words(passage) for passage in passages(map(row, rows))]
+    return [printed.words(passage) for passage in passages(map(row, rows), flow)]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_no_pause_parts_a_word_from_what_it_governs(ending):
 )
 def test_passages_keep_every_word_in_order_and_never_speak_a_guess(lines):
     rows = [row(" ".join(words), block) for words, block in lines]
-    parts = list(passages(rows))
+    parts = list(passages(rows, flow))
     assert [each for part in parts for each in part.words] == [each for line in rows for each in line.words]
     assert all(len({line.block for line in part.rows}) == 1 and "x" not in printed.words(part) for part in parts)
 

@@ -1,4 +1,4 @@
-"""What version 0.2.0 stored opens whole in every later release.
+"""What version 0.2.0 stored opens whole in every later release. Only its bundle must be exported again.
 
 The folder `0.2.0` is a home as commit 942844b wrote it, less its private key and its locks. `0.2.0-inputs` has the
 drawn photos that it was taught, and the manifest of its `edge` bundle. Never edit either.
@@ -6,22 +6,26 @@ drawn photos that it was taught, and the manifest of its `edge` bundle. Never ed
 
 import csv
 import json
+import shlex
 import shutil
 import threading
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from firstsight import config
-from firstsight.bundle import Bundle
-from firstsight.catalogue import built_in
-from firstsight.events import Request, Utterance
+from firstsight.bundle import Bundle, OutdatedBundle
+from firstsight.cli import main
 from firstsight.link import pairings
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.events import Request, Utterance
 from firstsight.samples import PHOTO
 from firstsight.teaching import store
 from firstsight.trials.store import open_store
-from firstsight.user_names import user_entries
+from firstsight.vision.naming.user_names import user_entries
 from firstsight.wearer import Offsets
+from tests.modes.stage import NAMES
 from tests.released.test_0_1_0 import firstsight
 from tests.trials.scenes import on_disk
 
@@ -43,8 +47,8 @@ def said(pipeline, photo, device="glasses", **fields):
 def test_settings_and_names():
     firstsight("settings", "volume", 70)
     assert config.load_settings() == config.Settings(rate_wpm=400, detail=False, microphone_device="USB", volume=70)
-    assert [(each.name, each.kind) for each in user_entries(built_in())] == [
-        ("spurtle", "kitchen utensil"),
+    assert [(each.id, each.kind) for each in user_entries(built_in())] == [
+        ("spurtle", "kitchen_utensil"),
         ("theremin", None),
     ]
 
@@ -65,7 +69,7 @@ def test_taught_things_keep_their_photos_and_lose_their_readable_words(home):
     for old, new in zip(before, (thing.model_dump(mode="json") for thing in things), strict=True):
         for thing in (old, new):
             thing["photos"] = [(each["embedding"], each["label"]["barcode"]) for each in thing["photos"]]
-        assert new == old
+        assert new == old | {"kind": NAMES.named(old["kind"])}
     assert b"arthritis" in (RELEASED / "taught.json").read_bytes()
     assert not any(word in on_disk(home) for word in (b"arthritis", b"sample", b"codamol"))
 
@@ -105,8 +109,9 @@ def test_a_trial_of_tasks_can_be_exported_continued_and_forgotten(home, tmp_path
     assert not any(trace in on_disk(home) for trace in (b"Second shelf", b"SUNNY", b"P01"))
 
 
-def test_the_bundles_manifest_opens_with_every_measured_figure():
-    stored, manifest = json.loads((INPUTS / "manifest.json").read_bytes()), Bundle.open(INPUTS).manifest
-    opened = manifest.model_dump(mode="json")
-    assert all(opened[part] == stored[part] for part in ("detector", "recogniser", "graphs", "files"))
-    assert manifest.language.detail_margins.model_dump() == stored["language"]["detail_margins"]
+def test_the_bundle_asks_for_an_export_in_one_line():
+    with pytest.raises(OutdatedBundle):
+        Bundle.open(INPUTS)
+    result = CliRunner().invoke(main, ["describe", str(PHOTO), "--bundle", str(INPUTS)])
+    [line] = result.stderr.splitlines()
+    assert result.exit_code == 1 and line.endswith(f"run: {shlex.join(['firstsight', 'export', '--out', str(INPUTS)])}")

@@ -32,7 +32,9 @@ print(Voice(Path(sys.argv[1]))._synthesise("Door.").size > 4000)
 
 @pytest.fixture(scope="module")
 def voice(bundle):
-    return Voice(bundle.folder / bundle.manifest.voice, phrasebook.Phrasebook(bundle.folder / phrasebook.FILE))
+    return Voice(
+        bundle.folder / bundle.manifest.voice, phrasebook=phrasebook.Phrasebook(bundle.folder / phrasebook.FILE)
+    )
 
 
 @pytest.mark.parametrize("text", ["", " ", "...", "**", "\0"])

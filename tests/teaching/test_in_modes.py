@@ -1,12 +1,11 @@
 """What describe and find say of a taught thing."""
 
-from dataclasses import replace
-
 import pytest
 
-from firstsight.english.notices import REMARKS
-from firstsight.meaning import Intent, Query, Remark, Subject, Target
-from firstsight.page import Label
+from firstsight.languages.english.notices import REMARKS
+from firstsight.meaning.page import Label
+from firstsight.meaning.queries import Intent, Query, Subject, Target
+from firstsight.meaning.statements import Remark
 from tests.modes.stage import Stage, passage, thing, unboxed
 from tests.teaching.things import page, teach, vector
 
@@ -28,10 +27,16 @@ class Knowing(Stage):
 
 def test_describe_says_the_taught_name_in_place_of_the_kind_and_then_the_label():
     teach("my juice", "SUNNY", "Apple juice")
-    stage = Knowing(unboxed("carton", held=True), lines=("SUNNY", "Apple juice"), printed=Label(passage("SUNNY")))
+    stage = Knowing(unboxed("carton", held=True), lines=("SUNNY", "Apple juice"), largest=Label(passage("SUNNY")))
     assert stage.said() == ["You're holding your juice.", "It says: SUNNY."]
     stage.lines = ("SUNNY", "Orange juice")
     assert stage.said()[0] == "You're holding a carton."
+
+
+@pytest.mark.parametrize("seen", [thing("car", w=400), unboxed("toy")])
+def test_a_taught_car_is_never_stated_whatever_it_is_taken_for(seen):
+    teach("our car", kind="car")
+    assert Knowing(seen).said(detail=False)[0].startswith("Possibly")
 
 
 def test_one_of_two_cups_is_the_taught_one_and_the_other_is_still_named():
@@ -42,7 +47,7 @@ def test_one_of_two_cups_is_the_taught_one_and_the_other_is_still_named():
 
 def test_find_gives_the_taught_name_or_says_that_it_may_be_another():
     teach("my mug", kind="cup")
-    mug = replace(thing("cup", x=0, w=200), name="mug")
+    mug = thing("cup", x=0, w=200, name="mug")
     assert Knowing(mug).said("find", "my mug") == ["Your mug on your left."]
     assert Knowing(mug, likeness=0.5).said("find", "my mug") == ["Mug on your left.", REMARKS[Remark.MAY_NOT_BE_OWN]]
 

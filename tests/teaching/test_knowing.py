@@ -5,10 +5,11 @@ import pytest
 import zxingcpp
 from PIL import Image
 
-from firstsight.barcode import Barcode, Symbol
-from firstsight.meaning import Target
-from firstsight.page import Cell, Page, Row, Word
-from firstsight.scene import Box
+from firstsight import languages
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.page import Cell, Page, Row, Word
+from firstsight.meaning.queries import Target
+from firstsight.meaning.scene import Box
 from firstsight.teaching import store
 from firstsight.teaching.lettering import lettering_on
 from tests.modes.stage import thing, unboxed
@@ -50,7 +51,11 @@ def test_a_nearly_equal_label_that_means_another_thing_differs_either_way(eyes, 
 
 def test_a_neighbours_print_is_no_part_of_the_label():
     beside = Row((Cell((Word("Lemonade"),), Box(500, 0, 100, 15)),))
-    assert lettering_on(Page((*page("SUNNY", "Apple juice").rows, beside))).main == ("sunny", "apple", "juice")
+    assert lettering_on(Page((*page("SUNNY", "Apple juice").rows, beside)), languages.of_print()).main == (
+        "sunny",
+        "apple",
+        "juice",
+    )
 
 
 def test_the_right_words_on_something_unlike_it_name_nothing_and_are_not_even_read(eyes):
@@ -77,12 +82,9 @@ def test_a_thing_with_no_label_goes_by_the_bundles_thresholds(eyes, likeness, na
     assert [support for _, support in eyes.show(likeness=likeness).names()] == names
 
 
-def test_a_package_whose_label_was_never_read_and_a_car_are_never_stated(eyes):
+def test_a_package_whose_label_was_never_read_is_never_stated(eyes):
     teach("my milk")
     assert eyes.show().names() == [("my milk", "POSSIBLE")]
-    store.forget("my milk")
-    teach("our car", kind="car")
-    assert eyes.show(objects=(thing("car", w=400),)).names() == [("our car", "POSSIBLE")]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +130,7 @@ def test_the_name_goes_to_what_is_held(eyes):
 def test_a_name_takes_the_place_of_no_person_vehicle_furniture_or_signal(eyes, large):
     teach("my keys", kind="key")
     [sighting] = eyes.show(objects=(thing(large, w=400),)).sightings()
-    assert (sighting.name, sighting.boxed) == ("key", ())
+    assert (sighting.id, sighting.boxed) == ("key", ())
 
 
 def test_a_small_thing_in_a_wide_scene_is_known_by_a_closer_look_at_its_box(eyes):

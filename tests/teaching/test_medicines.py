@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from firstsight.barcode import Barcode, Symbol
-from firstsight.bundle import Likenesses
-from firstsight.page import Mark, Unread, Word
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.page import Mark, Unread, Word
 from firstsight.reading.reader import Reader
 from firstsight.samples import PHOTO
 from firstsight.teaching import store
 from firstsight.teaching.lesson import Teacher, Unteachable
 from firstsight.teaching.matching import Matcher
+from tests.modes import stage
 from tests.modes.stage import encoded
 from tests.teaching.things import RECOGNISER, Eyes, label, own, page, teach
 
@@ -203,7 +203,8 @@ def drawn(drug, hidden_by="", turn_deg=0):
 @pytest.fixture(scope="module")
 def knows():
     teacher = Teacher(eyes := Eyes().show(), Reader())
-    matcher = Matcher([teacher.thing(NAME, [teacher.example(drawn("Metformin 500 mg"))])], eyes.catalogue, Likenesses())
+    taught = teacher.thing(NAME, [teacher.example(drawn("Metformin 500 mg"))])
+    matcher = Matcher([taught], eyes.catalogue, stage.RECOGNISER.likenesses)
     return lambda photo: bool(matcher.best(teacher.example(photo).look))
 
 
@@ -229,5 +230,5 @@ def test_a_smeared_line_is_noticed_beyond_a_coloured_band():
         return teacher.example(encoded(image.rotate(turn_deg, Image.Resampling.BICUBIC, fillcolor="grey")))
 
     teacher = Teacher(eyes := Eyes().show(), Reader())
-    matcher = Matcher([teacher.thing(NAME, [banded(False, 0)])], eyes.catalogue, Likenesses())
+    matcher = Matcher([teacher.thing(NAME, [banded(False, 0)])], eyes.catalogue, stage.RECOGNISER.likenesses)
     assert matcher.best(banded(False, 3).look) and not matcher.best(banded(True, 3).look)

@@ -5,19 +5,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from firstsight.english import commands
-from firstsight.english.notices import REMARKS
 from firstsight.errors import FirstsightError
-from firstsight.events import Request
 from firstsight.hearing.remembering import learn
+from firstsight.languages.english.notices import REMARKS
+from firstsight.languages.english.understanding import commands
 from firstsight.link import pairings
-from firstsight.meaning import Remark
+from firstsight.meaning.events import Request
+from firstsight.meaning.messages import Say
+from firstsight.meaning.statements import Remark
+from firstsight.meaning.wishes import Lesson
 from firstsight.samples import PHOTO
-from firstsight.talk import Lesson
 from firstsight.teaching import store
 from firstsight.trials.store import open_store, wearer_of
 from firstsight.wearer import COMMAND_LINE, Owner, Wearer
-from tests.modes.stage import unboxed
+from tests.modes.stage import unboxed, words_of
 from tests.teaching.test_in_modes import Knowing
 from tests.teaching.test_teach import run
 from tests.teaching.things import Eyes, own, teach
@@ -37,7 +38,8 @@ def headline(wearer):
 
 def say(words, wearer, likeness=1.0):
     eyes, wish = Eyes().show(likeness=likeness, unboxed=(unboxed("mug"),)), commands.wish_of(words)
-    pipeline = SimpleNamespace(tools=SimpleNamespace(sight=eyes, reader=eyes), say=lambda text, _: text)
+    pipeline = SimpleNamespace(tools=SimpleNamespace(sight=eyes, reader=eyes), say=lambda said, _: words_of(said))
+    pipeline.language = None
     lesson = Lesson(Request(PHOTO, words=wish.words, wearer=wearer), wish.what)
     return next(learn(pipeline, lesson, threading.Event()))
 
@@ -126,9 +128,9 @@ def test_undo_takes_back_the_last_lesson_and_no_more():
     anna = paired("anna")
     assert say("Remember this as my mug", anna).endswith("If that's wrong, say undo.")
     say("Remember this as my mug", anna, likeness=0.9)
-    assert say("Undo.", paired("ben")) == commands.NOTHING_TO_UNDO
+    assert say("Undo.", paired("ben")) == words_of(Say.NOTHING_TO_UNDO())
     assert say("No, forget that.", anna) == "I've forgotten that picture of your mug."
-    assert say("Undo.", anna) == commands.NOTHING_TO_UNDO and names(anna) == {"my mug": 1}
+    assert say("Undo.", anna) == words_of(Say.NOTHING_TO_UNDO()) and names(anna) == {"my mug": 1}
     say("Remember this as my bug", anna)
     assert say("Undo that.", anna) == "I've forgotten your bug." and names(anna) == {"my mug": 1}
 
@@ -139,5 +141,5 @@ def test_a_wearer_forgets_only_their_own_things_and_can_undo_that():
     assert say("Forget my mug.", paired("ben")) == "You haven't taught me your mug."
     assert say("Forget the beans.", anna).startswith("Everyone shares") and store.load()
     assert say("Forget my mug.", anna).startswith("I've forgotten your mug.")
-    assert say("Forget it.", anna) == commands.NOTHING_TO_UNDO and names(anna) == {}
+    assert say("Forget it.", anna) == words_of(Say.NOTHING_TO_UNDO()) and names(anna) == {}
     assert say("Undo.", anna) == "I remember your mug again." and names(anna) == {"my mug": 1}

@@ -5,17 +5,18 @@ from types import SimpleNamespace
 import numpy as np
 from PIL import Image
 
-from firstsight.barcode import Barcode, Symbol
-from firstsight.bundle import Likenesses
-from firstsight.catalogue import built_in
-from firstsight.page import Cell, Page, Row, Word
-from firstsight.scene import Box, Scene
+from firstsight import languages
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.page import Cell, Page, Row, Word
+from firstsight.meaning.scene import Box, Scene
 from firstsight.teaching import store
 from firstsight.teaching.lettering import lettering_on
 from firstsight.teaching.prints import print_of
 from firstsight.teaching.store import OwnThing, Photo
 from firstsight.teaching.taught import Taught
 from firstsight.vision.frame import Frame
+from tests.modes import stage
 
 RECOGNISER = "a recogniser@1"
 
@@ -28,7 +29,7 @@ def page(*lines, barcode=""):
 
 
 def label(*lines, barcode="", medicine=False):
-    return print_of(lettering_on(page(*lines, barcode=barcode)), b"salt", medicine)
+    return print_of(lettering_on(page(*lines, barcode=barcode), languages.of_print()), b"salt", medicine)
 
 
 def vector(likeness=1.0):
@@ -41,7 +42,7 @@ def own(name, *lines, kind="carton", barcode="", likeness=1.0, photos=1, **field
     kept = [
         Photo(embedding=vector(likeness - index / 1000).astype("<f2").tobytes(), label=seen) for index in range(photos)
     ]
-    return OwnThing(**{"name": name, "kind": kind, "recogniser": RECOGNISER, "photos": kept} | fields)
+    return OwnThing(**{"name": name, "kind": stage.id_of(kind), "recogniser": RECOGNISER, "photos": kept} | fields)
 
 
 def teach(*arguments, **options):
@@ -51,17 +52,19 @@ def teach(*arguments, **options):
 class Eyes:
     """It stands for the recogniser and the reader."""
 
-    catalogue, embedding_model = built_in(), RECOGNISER
+    catalogue, embedding_model, printed = built_in(), RECOGNISER, languages.of_print()
 
     def __init__(self):
-        self.taught = Taught(SimpleNamespace(manifest=SimpleNamespace(likenesses=Likenesses())), self, lambda: self)
+        self.taught = Taught(SimpleNamespace(manifest=SimpleNamespace(recogniser=stage.RECOGNISER)), self, lambda: self)
         self.readings = 0
 
     def show(self, *lines, likeness=1.0, closer=None, objects=(), unboxed=(), barcode="", image=None):
         """`closer` is the likeness of a part of the picture, where that differs."""
         self._page, self._part = page(*lines, barcode=barcode), vector(closer or likeness)
         frame = Frame(image or Image.new("RGB", (640, 480)), 640, 480)
-        self._glance = SimpleNamespace(frame=frame, embedding=vector(likeness), scene=Scene(640, 480, objects, unboxed))
+        self._glance = SimpleNamespace(
+            frame=frame, embedding=vector(likeness), scene=Scene(640, 480, (*objects, *unboxed))
+        )
         return self
 
     def sightings(self, target=None):

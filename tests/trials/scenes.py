@@ -11,12 +11,13 @@ from bs4 import BeautifulSoup
 from click.testing import CliRunner
 
 from firstsight.cli import main
-from firstsight.events import Audio, Done, Handover, Request, Seen, Sentence, Utterance
+from firstsight.meaning.events import Audio, Done, Handover, Request, Seen, Sentence, Utterance
+from firstsight.meaning.scene import Box, Scene, Thing
 from firstsight.samples import PHOTO
-from firstsight.scene import Box, Scene, Thing
-from firstsight.trials.records import Rating, Record, Said
+from firstsight.trials.records import KeptScene, Rating, Record, Said
 from firstsight.trials.tasks.plan import Condition, Plan, Task
 from tests.hub.rig import until
+from tests.modes.stage import words_of
 
 JPEG = PHOTO.read_bytes()
 SCRIPT = "<script>window.ran=1</script>"
@@ -42,7 +43,8 @@ def on_disk(folder):
 
 def things(*labels):
     return tuple(
-        Thing(label, Box(40 + 150 * n, 60, 120, 200), 0.9, 2.0 - n, 20.0 * n - 20) for n, label in enumerate(labels)
+        Thing.detected(label, Box(40 + 150 * n, 60, 120, 200), 0.9, 2.0 - n, 20.0 * n - 20)
+        for n, label in enumerate(labels)
     )
 
 
@@ -61,10 +63,14 @@ def answer(*labels, detail="The dog is brown."):
     ]
 
 
+def notices(recorder, device="glasses"):
+    return list(map(words_of, recorder.notices(device)))
+
+
 def start(store, recorder, device="glasses", participant="P01", **options):
     session = store.start("pilot", participant, device, **options)
     recorder.heard_from(device)
-    until(lambda: any("Trial recording" in notice for notice in recorder.notices(device)))
+    until(lambda: any("Trial recording" in notice for notice in notices(recorder, device)))
     return session
 
 
@@ -97,7 +103,7 @@ def add_scene(store, session, spoken=("dog", "bench"), rated=None, note="", **fi
         **{
             "session_id": session.id,
             "bundle": "edge-0123",
-            "scene": Scene(600, 400, things(*spoken)),
+            "scene": KeptScene.of(Scene(600, 400, things(*spoken))),
             "sentences": [
                 Said(
                     kind="headline",

@@ -6,9 +6,9 @@ from PIL import Image
 
 from firstsight.config import Camera
 from firstsight.link import pairings
-from firstsight.scene import Scene
+from firstsight.meaning.scene import Scene
 from firstsight.trials.recorder import Recorder
-from firstsight.trials.records import Said
+from firstsight.trials.records import KeptScene, Said
 from firstsight.trials.store import database_path
 from tests.trials.scenes import JPEG, SCRIPT, add_scene, on_disk, sheet, things, trial
 
@@ -36,7 +36,7 @@ def test_an_unset_clock_is_noticed_and_gives_no_false_date(store, session, recor
     trial("export", "pilot", tmp_path / "out")
     assert sheet(tmp_path / "out/scenes.csv")[0]["time_utc"] == ""
     pairings.pair("other")
-    monkeypatch.setattr("firstsight.board.EARLIEST_TIME_S", 2**40)
+    monkeypatch.setattr("firstsight.system.computer.EARLIEST_TIME_S", 2**40)
     assert "clock is not set" in trial("start", "pilot", "--device", "other", "--participant", "P02", status=1)
     assert "from an unknown time (the clock was not set)" in trial("list")
 
@@ -53,7 +53,13 @@ def test_a_newer_schema_is_refused(store):
 
 def test_export_gives_peoples_order_and_marks_the_boxes_as_a_models(store, session, tmp_path):
     add_scene(store, session, ("dog", "person", "cup"), rated=["Two men", "door", "puppy"])
-    add_scene(store, session, rated=["dog"], camera=Camera(rotation_deg=90), scene=Scene(400, 600, things("dog")))
+    add_scene(
+        store,
+        session,
+        rated=["dog"],
+        camera=Camera(rotation_deg=90),
+        scene=KeptScene.of(Scene(400, 600, things("dog"))),
+    )
     add_scene(store, session)
     add_scene(store, session, rated=[])
     assert "Scenes: 4. Frames: 4. Rated frames: 2." in trial("export", "pilot", tmp_path / "out")

@@ -14,9 +14,10 @@ import pytest
 from playwright.sync_api import expect
 
 from firstsight.link.pairings import pair
-from firstsight.scene import Box, Scene, Thing
+from firstsight.meaning.scene import Box, Scene, Thing
+from firstsight.trials.nouns import name_of
 from firstsight.trials.recorder import Recorder
-from firstsight.trials.records import Said
+from firstsight.trials.records import KeptScene, Said
 from firstsight.trials.tasks.plan import Condition, Task
 from firstsight.trials.tasks.results import Questionnaire, Result
 from firstsight_bench.trial.agreement import score
@@ -211,13 +212,13 @@ def test_in_a_crowded_scene_the_top_three_are_legible(page, site, store, session
     coco = json.loads((data / "coco/annotations.json").read_bytes())
     names = {category["id"]: category["name"] for category in coco["categories"]}
     boxes = sorted((each for each in coco["annotations"] if each["image_id"] == 139), key=lambda each: -each["bbox"][0])
-    crowd = [Thing(names[each["category_id"]], Box(*each["bbox"]), 0.9, 1, 0) for each in boxes]
+    crowd = [Thing.detected(names[each["category_id"]], Box(*each["bbox"]), 0.9, 1, 0) for each in boxes]
     crowd[1] = replace(crowd[1], box=crowd[0].box)
     assert len(crowd) >= 20
-    add_scene(store, session, scene=Scene(640, 426, tuple(crowd)))
+    add_scene(store, session, scene=KeptScene.of(Scene(640, 426, tuple(crowd))))
     page.set_viewport_size(PHONE)
     page.goto(f"{site}sessions/1/live")
-    expect(page.locator("svg text")).to_have_text([f"{n} {thing.name}" for n, thing in enumerate(crowd[:3], 1)])
+    expect(page.locator("svg text")).to_have_text([f"{n} {name_of(thing.id)}" for n, thing in enumerate(crowd[:3], 1)])
     picture, *tags = (Box(*each.bounding_box().values()) for each in page.locator("svg, svg .tag").all())
     assert all(tag.h >= 20 and picture.shared_area(tag) > 0.95 * tag.area for tag in tags)
     assert all(one.iou(other) < 0.05 for one, other in combinations(tags, 2))

@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import shutil
 import sqlite3
@@ -12,16 +13,17 @@ import pytest
 
 from firstsight.config import Settings
 from firstsight.errors import FirstsightError
-from firstsight.events import Done, Dropped, Request, Seen, Sentence, Stream, Utterance
-from firstsight.scene import Scene, Support, Unboxed
+from firstsight.meaning.events import Done, Dropped, Request, Seen, Sentence, Stream, Utterance
+from firstsight.meaning.scene import Scene, Support, Thing
 from firstsight.trials import store as store_module
 from firstsight.trials import take as take_module
 from firstsight.trials.recorder import Recorder
-from firstsight.trials.records import NOT_KEPT, Rating
+from firstsight.trials.records import NOT_KEPT, KeptScene, KeptThing, Rating
 from firstsight.trials.serving import is_serving
 from firstsight.trials.store import Store, database_path, open_store
 from tests.hub.rig import until
-from tests.trials.scenes import JPEG, add_scene, answer, on_disk, play, say, start, things, trial
+from tests.modes.stage import words_of
+from tests.trials.scenes import JPEG, add_scene, answer, notices, on_disk, play, say, start, things, trial
 
 
 def ended(store, count=1):
@@ -36,9 +38,9 @@ def test_with_no_trial_nothing_is_written(home):
     assert not is_serving()
     with Recorder("edge") as recorder:
         assert is_serving()
-        assert recorder.notices("glasses") == []
+        assert notices(recorder) == []
         assert recorder.begin("glasses", Request(JPEG), {}) is None
-        assert "cannot be flagged" in recorder.flag(None)
+        assert "cannot be flagged" in words_of(recorder.flag(None))
     assert not is_serving()
     assert on_disk(home) == b""
 
@@ -49,7 +51,7 @@ def test_a_request_is_stored_without_its_frame_by_default(store, recorder, home)
     (record,) = ended(store)
     assert (record.mode, record.bundle, record.status, record.outcome) == ("describe", "edge-0123", "ok", "stopped")
     assert record.speech == "Dog ahead. Bench ahead. The dog is brown."
-    assert record.scene.objects == things("dog", "bench")
+    assert record.scene.objects == list(map(KeptThing.of, things("dog", "bench")))
     assert (record.first_audio_ms, record.stages_ms, record.health) == (210, {"check": 6}, {"rssi_dbm": -58})
     assert JPEG[2000:2100] not in on_disk(home)
     assert b"earphones" not in on_disk(home)
@@ -67,8 +69,8 @@ def test_only_the_named_device_is_recorded_and_only_once_told(store, recorder):
     store.start("pilot", "P01", "glasses")
     start(store, recorder, "other", "P02")
     assert recorder.begin("glasses", Request(JPEG), {}) is None
-    assert recorder.notices("glasses") == ["Trial recording is on. Pictures are not kept. Hold the button to pause it."]
-    assert recorder.notices("glasses") == recorder.notices("third") == []
+    assert notices(recorder) == ["Trial recording is on. Pictures are not kept. Hold the button to pause it."]
+    assert notices(recorder) == notices(recorder, "third") == []
     assert recorder.begin("glasses", Request(JPEG), {})
     assert recorder.begin("third", Request(JPEG), {}) is None
 
@@ -78,7 +80,7 @@ def test_the_next_participant_is_told_afresh(store, recorder):
     store.start("pilot", "P02", "glasses", frames=True, text=True)
     start(store, recorder, "other", "P03")
     assert recorder.state("glasses") == "off"
-    stopped, started = recorder.notices("glasses")
+    stopped, started = notices(recorder)
     assert stopped == "Recording has stopped."
     assert "Pictures are kept. Questions and text that is read are kept." in started
 
@@ -86,10 +88,10 @@ def test_the_next_participant_is_told_afresh(store, recorder):
 def test_a_pause_outlasts_a_restart(store):
     with Recorder("edge") as recorder:
         start(store, recorder)
-        assert recorder.pause("glasses", True) == "Recording paused."
+        assert words_of(recorder.pause("glasses", True)) == "Recording paused."
         assert recorder.begin("glasses", Request(JPEG), {}) is None
     with Recorder("edge") as recorder:
-        assert "paused" in recorder.notices("glasses")[0]
+        assert "paused" in notices(recorder)[0]
         assert recorder.begin("glasses", Request(JPEG), {}) is None
         recorder.pause("glasses", False)
         assert recorder.begin("glasses", Request(JPEG), {})
@@ -133,7 +135,7 @@ def test_an_earlier_answer_can_be_flagged(store, recorder):
     take = play(recorder)
     play(recorder)
     ended(store, 2)
-    assert recorder.flag(take) == "Flagged as wrong."
+    assert words_of(recorder.flag(take)) == "Flagged as wrong."
     until(lambda: [record.flagged for record in ended(store)] == [True, False])
 
 
@@ -185,7 +187,7 @@ def test_a_full_disk_stops_the_recording_aloud(store, monkeypatch, where):
         if where == "frame":
             monkeypatch.setattr(store_module, "write_atomically", no_space)
         take = play(recorder, answer("dog", detail="long " * 5000), outcome=None)
-        assert until(lambda: recorder.notices("glasses")) == ["Recording has stopped because the disk is full."]
+        assert until(lambda: notices(recorder)) == ["Recording has stopped because the disk is full."]
         assert not take.held
         assert recorder.begin("glasses", Request(JPEG), {}) is None
         until(lambda: store.session(session.id).state == "stopped because the disk is full")
@@ -198,7 +200,7 @@ def test_a_locked_database_delays_the_writing_and_not_the_speech(store, recorder
         for _ in range(5):
             play(recorder)
     assert len(ended(store, 5)) == 5
-    assert recorder.notices("glasses") == []
+    assert notices(recorder) == []
 
 
 def test_a_damaged_database_does_not_stop_the_companion(caplog):
@@ -211,10 +213,10 @@ def test_a_damaged_database_does_not_stop_the_companion(caplog):
 
 def test_the_new_fields_of_sentences_and_scenes_are_kept(store, recorder, tmp_path):
     start(store, recorder, text=True)
-    donkey = replace(things("horse")[0], name="donkey", support=Support.POSSIBLE, shown_in="screen")
-    carton = Unboxed("carton", "subject", Support.SURE, 0.9, held=True)
-    kitchen = Unboxed("kitchen", "setting", Support.SURE, 0.8)
-    scene = Scene(600, 400, (donkey,), (carton, kitchen), finger=True)
+    donkey = replace(things("horse")[0], id="donkey", support=Support.POSSIBLE, shown_in="screen")
+    carton = Thing("carton", "subject", Support.SURE, 0.9, held=True)
+    kitchen = Thing("kitchen", "setting", Support.SURE, 0.8)
+    scene = Scene(600, 400, (donkey, carton, kitchen), finger=True)
     sentences = [
         Sentence("headline", "template", "A carton.", (carton, kitchen)),
         Sentence("headline", "template", "Possibly a donkey.", (donkey,), hedged=True),
@@ -223,7 +225,7 @@ def test_the_new_fields_of_sentences_and_scenes_are_kept(store, recorder, tmp_pa
     ]
     play(recorder, [Seen(scene), *(Utterance(each, say("").audio) for each in sentences), Done("ok")])
     (record,) = ended(store)
-    assert (record.scene, record.top_three) == (scene, ["carton", "donkey"])
+    assert (record.scene, record.top_three) == (KeptScene.of(scene), ["carton", "donkey"])
     assert [(said.hedged, said.refused) for said in record.sentences[1::2]] == [(True, None), (False, "safety")]
     assert record.kept_sentences[2] == "one litre"
     trial("export", "pilot", tmp_path / "out")
@@ -234,17 +236,33 @@ def test_the_new_fields_of_sentences_and_scenes_are_kept(store, recorder, tmp_pa
 
 def test_without_text_no_new_field_gives_away_what_was_sought_or_read(store, recorder, home):
     start(store, recorder)
-    sought = Unboxed("secret cream", "subject", Support.SURE, 0.9)
+    sought = Thing("secret cream", "subject", Support.SURE, 0.9)
     sentences = [
         Sentence("headline", "template", "Secret cream ahead.", (sought,)),
         Sentence("headline", "template", "Your secret cup ahead.", things("cup")),
         Sentence("headline", "ocr", "1 secret", spoken="one secret"),
         Sentence("notice", "template", "No.", refused="secret"),
     ]
-    events = [Seen(Scene(600, 400, (), (sought,))), *(Utterance(each, say("").audio) for each in sentences)]
+    events = [Seen(Scene(600, 400, (sought,))), *(Utterance(each, say("").audio) for each in sentences)]
     play(recorder, events, mode="find", words="my secret cream")
     assert ended(store)[0].top_three == ["cup"]
     assert b"secret" not in on_disk(home).lower()
+
+
+def test_things_are_stored_by_their_english_names_and_a_private_one_by_its_class(store, recorder):
+    start(store, recorder)
+    light, table = things("traffic light", "dining table")
+    bottle = Thing("pill_bottle", "subject", Support.SURE, 0.9)
+    seen = Seen(Scene(600, 400, (light, replace(table, id="secret desk"), bottle)))
+    play(recorder, [seen, Done("ok")], mode="find", words="my secret desk")
+    scene = json.loads(ended(store)[0].model_dump_json())["scene"]
+    shared = {"confidence": 0.9, "held": False, "shown_in": None}
+    assert scene["objects"][0] == shared | {
+        **{"name": "traffic light", "label": "traffic light", "box": [40, 60, 120, 200]},
+        **{"salience": 2, "angle_deg": -20, "support": 0},
+    }
+    assert scene["objects"][1]["name"] == "dining table"
+    assert scene["unboxed"] == [shared | {"name": "pill bottle", "role": "subject", "support": 3, "angle_deg": None}]
 
 
 def test_the_dialogue_learns_of_every_start_stop_and_forget_by_another_process(store, recorder):
@@ -291,7 +309,7 @@ def test_recording_stops_aloud_when_its_files_go_and_a_later_trial_records(recor
         shutil.rmtree(home / "trials")
     else:
         os.truncate(database_path(), 0)
-    assert until(lambda: recorder.notices("glasses"))[0].startswith("Recording has stopped because")
+    assert until(lambda: notices(recorder))[0].startswith("Recording has stopped because")
     with open_store() as store:
         start(store, recorder, participant="P02", frames=True)
         play(recorder)

@@ -2,9 +2,9 @@ import pytest
 from bs4 import BeautifulSoup
 from sklearn.metrics import cohen_kappa_score
 
-from firstsight.catalogue import built_in
-from firstsight.english.names import Names
-from firstsight.trials.nouns import falls_under, kind_of_words
+from firstsight.languages.english.names import Names
+from firstsight.meaning.catalogue import built_in
+from firstsight.trials.nouns import falls_under, kind_of_name, kind_of_words
 from firstsight.trials.records import Said
 from firstsight_bench.trial.agreement import score
 from tests.trials.scenes import SCRIPT, add_scene, report_tables, trial
@@ -65,12 +65,16 @@ def test_scoring_goes_by_the_main_noun_and_the_name_that_was_spoken(store, sessi
 def test_every_name_of_the_catalogue_matches_itself_however_it_is_typed():
     names = Names(built_in())
     missed = [
-        (typed, entry.name)
+        (typed, entry.id)
         for entry in built_in()
-        for typed in (entry.name.upper(), names.indefinite(entry.name), f"the {names.plural(entry.name)}")
-        if not falls_under(entry.name, kind_of_words(typed))
+        for typed in (names.name(entry.id).upper(), names.indefinite(entry.id), f"the {names.plural(entry.id)}")
+        if not falls_under(names.name(entry.id), kind_of_words(typed))
     ]
     assert missed == []
+
+
+def test_a_name_that_the_wearer_gave_is_not_taken_for_one_of_ours():
+    assert [kind_of_name(name) for name in ("bike", "mug", "dining table")] == ["bike", "cup", "dining table"]
 
 
 def test_latency_failures_and_flags(store, session, report):

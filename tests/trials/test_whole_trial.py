@@ -13,11 +13,11 @@ from playwright.sync_api import expect
 from sklearn.metrics import cohen_kappa_score
 
 from firstsight import config
-from firstsight.catalogue import built_in
-from firstsight.english.names import Names
+from firstsight.languages.english.names import Names
 from firstsight.link.pairings import pair
+from firstsight.meaning.catalogue import built_in
 from firstsight.samples import PHOTOS
-from firstsight.trials.nouns import kind_of_name
+from firstsight.trials.nouns import kind_of_name, name_of
 from firstsight.wearable import ServeProcess, Wearable
 from firstsight_bench.metrics import wordnet
 from tests.hub.rig import until
@@ -36,7 +36,7 @@ SCENES = [
 def named_in_headline(answer):
     """From the words that the wearable got, and not from what the trial stored."""
     heard = " ".join(text.text for _, text in answer.texts if text.kind == "headline")
-    return list(dict.fromkeys(kind_of_name(each.name) for each in Names(built_in()).mentions(heard)))[:3]
+    return list(dict.fromkeys(kind_of_name(name_of(each.id)) for each in Names(built_in()).mentions(heard)))[:3]
 
 
 def share_in_order(rated, spoken, match):

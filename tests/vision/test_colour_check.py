@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight.vision import colour
 from firstsight.vision.frame import Frame
 

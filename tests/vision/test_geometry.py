@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight.vision import prepare
 from firstsight.vision.frame import Frame
 from firstsight.vision.salience import angle_deg

@@ -13,23 +13,24 @@ from typing import cast
 import numpy as np
 
 import firstsight
-from firstsight import pipeline
+from firstsight import languages, pipeline
 from firstsight.bundle import Bundle, default_folder, sha256_of
+from firstsight.bundle.thresholds import ModelTrust
 from firstsight.config import Settings
 from firstsight.engines.graph import Graph, choose_backend
-from firstsight.engines.model import Completion, Model, Prompt, View
-from firstsight.engines.vlm import Vlm
-from firstsight.events import Request, Sentence
-from firstsight.files import write_atomically
-from firstsight.meaning import Headline
+from firstsight.meaning.events import Request, Sentence
+from firstsight.meaning.scene import Scene
+from firstsight.meaning.statements import Headline
+from firstsight.model import Asked, Completion, Handle, Model
+from firstsight.model.inputs import Embedded, Inputs, inputs_of, tower_pixels
+from firstsight.model.vlm import Vlm
 from firstsight.modes.context import Context, Step
 from firstsight.modes.detail import details
 from firstsight.modes.sightings import sightings_in
-from firstsight.modes.tools import Tools
-from firstsight.scene import Scene
+from firstsight.system.files import write_atomically
+from firstsight.view.tools import Tools
 from firstsight.vision.frame import decode
 from firstsight.vision.sight import Glance, Sight
-from firstsight.vision.view import tower_pixels, view_of
 from firstsight.wearer import Wearer
 from firstsight_bench.accuracy.answer import Answer
 from firstsight_bench.accuracy.cache import Cache, source_hash
@@ -74,15 +75,20 @@ class _Seen:
 
 @dataclass(frozen=True)
 class _Looking:
-    """A model that already holds the picture, as the modes call it."""
+    """A model in this process that has already looked at the picture, with features that may be another's."""
 
     vlm: Vlm
+    frame: Embedded
+    trust: ModelTrust
 
-    def complete(self, prompts: Sequence[Prompt], cancel: Event) -> list[Completion]:
-        return self.vlm.complete(prompts)
+    def look(self, glance: Glance, cancel: Event) -> Handle:
+        return Handle(self.frame)
 
-    def probe(self, questions: Sequence[str], cancel: Event) -> list[float]:
-        return self.vlm.probe(questions)
+    def complete(self, asked: Asked, cancel: Event) -> list[Completion]:
+        return self.vlm.complete(self.frame, [prompt for _, prompt in asked])
+
+    def score(self, asked: Asked, texts: Sequence[str], cancel: Event) -> list[list[float]]:
+        return self.vlm.score(self.frame, [prompt for _, prompt in asked], texts)
 
 
 class Variants:
@@ -104,7 +110,7 @@ class Variants:
     def answers(self, row: str) -> list[Answer]:
         weights = None if row == "base" else self._weights(_OWN_WEIGHTS.get(row, "mlp"))
         key = self._sight.fitted_to, self._preset.vlm.quantization, weights and sha256_of(weights), self._backend
-        store = Cache(self._folder, *key, self._source, row)
+        store = Cache(self._folder, *key, self._preset.vlm.doubts, self._source, row)
         answers = []
         for index, path in enumerate(reported(self._photos, row)):
             lender = self._photos[index - 1] if row == "swapped" else path
@@ -146,24 +152,26 @@ class Variants:
         language = bundle.manifest.language
         for each in {path, lender} - set(self._seen):
             glance = sight.see(decode(each), Settings().field_of_view_deg)
-            view, scene = view_of(glance.frame, glance.ranking, language, vlm.segment)
+            view, scene = inputs_of(glance.frame, glance.ranking, language, vlm.segment)
             self._seen[each] = _Seen(glance, view.features, view.coverage, scene)
         own, lent = self._seen[path], self._seen[lender]
-        vlm.look(View(tower_pixels(own.glance.frame, language), lent.features, lent.coverage), reuse=False)
+        frame, _ = vlm.look(Inputs(tower_pixels(own.glance.frame, language), lent.features, lent.coverage))
         if row not in ("guided", "size-and-centre"):
-            return Answer.from_text(vlm.complete([UNGUIDED])[0].text)
-        context = Context.alone(Request(path), Tools(bundle, sight, cast(Model, _Looking(vlm))), Wearer())
+            return Answer.from_text(vlm.complete(frame, [UNGUIDED])[0].text)
+        model = cast(Model, _Looking(vlm, frame, language.trust("int8" if self._backend == "cpu" else "float16")))
+        tools = Tools(bundle, sight, model, languages.load(), languages.of_print())
+        context = Context(Request(path), tools, Wearer(), Event())
         scene = own.in_order if row == "guided" else _by_size_and_centre(own.in_order)
-        said = pipeline.sentences(context, _guided(context, own.glance, scene))
-        return Answer(sentences=[each for each in said if isinstance(each, Sentence)], objects=list(scene.objects))
+        said = pipeline.sentences(context, _guided(context, scene))
+        return Answer(sentences=[each for each in said if isinstance(each, Sentence)], objects=list(scene.boxed))
 
 
-def _guided(context: Context, glance: Glance, scene: Scene) -> Iterator[Step]:
-    headline = context.policy.headline(sightings_in(scene, context.policy))
+def _guided(context: Context, scene: Scene) -> Iterator[Step]:
+    headline = context.policy.headline(sightings_in(scene, context.policy.catalogue))
     yield Headline(headline)
-    yield from details(context, glance, headline)
+    yield from details(context, headline)
 
 
 def _by_size_and_centre(scene: Scene) -> Scene:
-    things = [replace(thing, salience=size_and_centre(thing, (scene.width, scene.height))) for thing in scene.objects]
-    return replace(scene, objects=tuple(sorted(things, key=lambda thing: -thing.salience)))
+    things = [replace(thing, salience=size_and_centre(thing, (scene.width, scene.height))) for thing in scene.boxed]
+    return scene.with_boxed(sorted(things, key=lambda thing: -thing.salience))

@@ -5,8 +5,8 @@ from pathlib import Path
 from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, ValidationError
 
 from firstsight.errors import FirstsightError
-from firstsight.events import Dropped, Sentence, Status
-from firstsight.scene import Thing
+from firstsight.meaning.events import Dropped, Sentence, Status
+from firstsight.meaning.scene import Thing
 from firstsight_bench.datasets import Dataset
 from firstsight_bench.metrics.mentions import sentences
 

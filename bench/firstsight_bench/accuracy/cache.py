@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 
 Record = TypeVar("Record", bound=BaseModel)
 

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from firstsight.bundle import Prior
-from firstsight.scene import Thing
+from firstsight.bundle.thresholds import Prior
+from firstsight.meaning.scene import Thing
 from firstsight_bench.datasets import TRUE_LABELS
 from firstsight_bench.intervals import Estimate, mean
 from firstsight_bench.metrics.ranking import MEASURES

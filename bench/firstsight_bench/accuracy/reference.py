@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from firstsight.bundle import Manifest
+from firstsight.bundle.manifest import Manifest
 from firstsight.errors import FirstsightError
 from firstsight.vision.salience import Detector
 from firstsight_bench.camera import VGA

@@ -11,13 +11,14 @@ from pydantic import BaseModel
 
 import firstsight
 import firstsight_export
-from firstsight.bundle import Bundle, Precision
+from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import Precision
 from firstsight.config import Settings
 from firstsight.engines.graph import choose_backend, load_graph
-from firstsight.engines.model import Prompt
-from firstsight.events import Done, Dropped, Request, Seen, Utterance
+from firstsight.meaning.events import Done, Dropped, Request, Seen, Utterance
+from firstsight.meaning.scene import Thing
+from firstsight.model import Prompt
 from firstsight.pipeline import Pipeline
-from firstsight.scene import Thing
 from firstsight.vision.frame import BadImage, decode
 from firstsight.vision.salience import Detector
 from firstsight_bench import camera
@@ -35,7 +36,7 @@ AP_FLOOR = 0.05
 
 # Parts of the runtime that cannot change an answer, and those that cannot change what the models alone give.
 NOT_IN_ANSWERS = ("cli", "hub", "trials", "wearable", "link", "dialogue", "protocol", "deploy", "flash")
-_NOT_IN_MODELS = (*NOT_IN_ANSWERS, "english", "speech")
+_NOT_IN_MODELS = (*NOT_IN_ANSWERS, "languages", "speech")
 
 
 class Folds(BaseModel):
@@ -74,7 +75,7 @@ class Runner:
             result = Answer()
             for event in self._pipeline(precision).answer(request, threading.Event()):
                 if isinstance(event, Seen):
-                    result.objects = list(event.scene.objects)
+                    result.objects = list(event.scene.boxed)
                 elif isinstance(event, Utterance):
                     result.sentences.append(event.sentence)
                     result.headline_ms += event.audio.duration_ms * (event.sentence.kind == "headline")
@@ -92,9 +93,8 @@ class Runner:
         """The bundle's VLM with the paper's prompt and no guard."""
 
         def answer(path: Path) -> Answer:
-            context = self._pipeline("int8").context(Request(path))
-            context.look(context.see(context.decode()))  # with no check
-            return Answer.from_text(context.complete([UNGUIDED])[0].text)
+            view = self._pipeline("int8").context(Request(path)).view  # with no check
+            return Answer.from_text(view.complete([UNGUIDED])[0].text)
 
         return self._each(photos, answer, self._cache("unguided", self._model_source))
 
@@ -127,7 +127,7 @@ class Runner:
         def scored(zero_queries: bool) -> list[list[Thing]]:
             return [
                 [
-                    Thing(label, box, float(sure), float(score), 0.0)
+                    Thing.detected(label, box, float(sure), float(score))
                     for label, box, sure, score in zip(e.labels, e.boxes, e.confidences, row, strict=True)
                 ]
                 for e, row in zip(examples, ranker.cross_validate(examples, reduce, zero_queries), strict=True)
@@ -176,4 +176,4 @@ def _detect(detector: Detector, path: Path) -> Answer:
     frame = decode(path)
     found = detector.detect(frame, floor=AP_FLOOR)
     rows = zip(found.labels, found.boxes(frame.width, frame.height), found.confidences.tolist(), strict=True)
-    return Answer(objects=[Thing(label, box, confidence, 0.0, 0.0) for label, box, confidence in rows])
+    return Answer(objects=[Thing.detected(label, box, confidence) for label, box, confidence in rows])

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from firstsight.config import Settings
-from firstsight.scene import bearing_of
+from firstsight.meaning.scene import bearing_of
 from firstsight_bench.accuracy.answer import Answer
 from firstsight_bench.datasets import Photo
 from firstsight_bench.intervals import Estimate, mean, percentile, share
@@ -40,7 +40,7 @@ class Case:
         return scmi(self.true_order, self.answer.text) if self.true_order else None
 
     def named(self, hedged: bool) -> set[str]:
-        return {class_of(thing.name) for s in self.answer.headline if s.hedged == hedged for thing in s.about}
+        return {class_of(thing.id) for s in self.answer.headline if s.hedged == hedged for thing in s.about}
 
     def right_names(self, names: set[str]) -> tuple[int, int]:
         return len(names & self.present), len(names & self.boxed)
@@ -63,7 +63,7 @@ class Case:
         for sentence in self.answer.headline:
             if not sentence.text.endswith(" too."):  # which stands for the directions of the sentence before
                 spoken = re.findall(r"\b(left|ahead|right)\b", sentence.text)
-            for label in dict.fromkeys(class_of(thing.name) for thing in sentence.about):
+            for label in dict.fromkeys(class_of(thing.id) for thing in sentence.about):
                 true = self._true_bearings(label)
                 verdicts += [side in true for side in spoken if true]
         return verdicts

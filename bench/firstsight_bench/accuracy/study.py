@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from firstsight.bundle import Precision
+from firstsight.bundle.manifest import Precision
 from firstsight.errors import FirstsightError
-from firstsight.scene import Thing
+from firstsight.meaning.scene import Thing
 from firstsight.vision.frame import BadImage, decode
 from firstsight_bench import environment, page
 from firstsight_bench.accuracy import fixations, speech, targets

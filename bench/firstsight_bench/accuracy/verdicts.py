@@ -7,8 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, StrictBool
 
-from firstsight.events import Sentence
-from firstsight.scene import Thing
+from firstsight.meaning.events import Sentence
 from firstsight_bench.accuracy.speech import Case
 from firstsight_bench.intervals import Estimate, mean, share
 from firstsight_bench.results import Row
@@ -57,6 +56,6 @@ def _kind(sentence: Sentence) -> str:
         "Stated"
         if not sentence.hedged
         else "Hedged"
-        if any(isinstance(each, Thing) for each in sentence.about)
+        if any(each.boxed for each in sentence.about)
         else "Setting or guess"
     )

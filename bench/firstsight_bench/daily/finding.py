@@ -5,11 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from firstsight.catalogue import built_in
-from firstsight.english import vocabulary
-from firstsight.events import Request
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.events import Request
+from firstsight.meaning.scene import bearing_of
 from firstsight.pipeline import Pipeline
-from firstsight.scene import bearing_of
 from firstsight.vision.frame import decode
 from firstsight.vision.salience import angle_deg
 from firstsight_bench import intervals
@@ -18,6 +17,7 @@ from firstsight_bench.daily.findings import Findings
 from firstsight_bench.daily.unvoiced import FIELD_OF_VIEW_DEG
 from firstsight_bench.datasets import Photo
 from firstsight_bench.results import Figures, target
+from firstsight_export import english
 
 LEAST_SHARE = 0.02
 
@@ -29,7 +29,7 @@ def measure(pipeline: Pipeline, photos: Sequence[Photo]) -> Findings:
     for photo, boxed in zip(photos, classes, strict=True):
         frame = decode(photo.path)
         large = sorted({box.label for box in photo.boxes if box.box.area > LEAST_SHARE * frame.width * frame.height})
-        others = random.Random(photo.path.name).sample(sorted(set(vocabulary.CLASSES) - boxed), len(large))
+        others = random.Random(photo.path.name).sample(sorted(set(built_in().labels) - boxed), len(large))
         company = Counter(label for each in classes for _ in each & boxed for label in sorted(each - boxed))
         companions = [label for label, _ in company.most_common(len(large))]
         said = samples[photo.path.name] = {
@@ -62,5 +62,6 @@ def measure(pipeline: Pipeline, photos: Sequence[Photo]) -> Findings:
 
 def _said(pipeline: Pipeline, photo: Photo, label: str) -> str:
     """Empty if it was not found."""
-    sentences = unvoiced.said(pipeline, Request(photo.path, "find", f"my {built_in().name_of(label)}"))
+    name = english.names().name(built_in().id_of(label))
+    sentences = unvoiced.said(pipeline, Request(photo.path, "find", f"my {name}"))
     return " ".join(sentence.text for sentence in sentences if sentence.about)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from firstsight.meaning.scene import Support
 from firstsight.pipeline import Pipeline
-from firstsight.scene import Support
 from firstsight.vision.frame import Frame, decode
 from firstsight_bench import intervals
 from firstsight_bench.daily.findings import Findings
@@ -34,10 +34,10 @@ def measure(pipeline: Pipeline, photos: Sequence[Photo]) -> Findings:
     samples, plain = {}, None
     for name, level in _MEAN_LEVELS.items():
         scenes = [scene_of(pipeline, brightened(frame, level)) for frame in frames]
-        precision = AveragePrecision(photos, [scene.objects for scene in scenes])
+        precision = AveragePrecision(photos, [scene.boxed for scene in scenes])
         plain = plain or precision
         named = samples[name] = [
-            sorted({thing.label for thing in scene.objects if thing.support >= Support.POSSIBLE}) for scene in scenes
+            sorted({thing.label for thing in scene.boxed if thing.support >= Support.POSSIBLE}) for scene in scenes
         ]
         true = [{box.label for box in photo.boxes} for photo in photos]
         recalled = ((len(labels.intersection(said)), len(labels)) for labels, said in zip(true, named, strict=True))

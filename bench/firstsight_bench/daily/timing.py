@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from firstsight.config import Settings
-from firstsight.english import headline, notices
-from firstsight.events import Request, Stream, Utterance
+from firstsight.meaning.events import Request, Stream, Utterance
+from firstsight.meaning.statements import Headline, Notice, Remark, Ruling
+from firstsight.model.fused import FusedModel
 from firstsight.modes.sightings import sightings_in
 from firstsight.pipeline import Pipeline
-from firstsight.policy import Policy
 from firstsight.samples import PHOTO
 from firstsight.vision.check import flaw_of
 from firstsight.vision.frame import decode
@@ -26,6 +26,7 @@ _QUESTIONS = ("What is the weather like?", "What kind of place is this?")
 
 def measure(pipeline: Pipeline, photos: Sequence[Photo]) -> Findings:
     """Nothing here is cached between runs. Each pair of timings is taken together, in alternating order."""
+    assert isinstance(pipeline.model, FusedModel)
     pipeline.model.wait_until_loaded()
     pipeline.warm(Settings())
     _first_audio_ms(pipeline, Request(PHOTO, "ask", _QUESTIONS[0]))
@@ -72,9 +73,8 @@ def _bare_ms(pipeline: Pipeline, request: Request) -> float:
     start = time.perf_counter()
     frame = decode(request.image)
     flaw_of(frame.image)
-    policy = Policy(pipeline.tools.sight.catalogue)
-    sightings = policy.headline(sightings_in(scene_of(pipeline, frame), policy))
-    pipeline.utter(
-        next(headline.sentences(sightings, pipeline.tools.names, "sides"), notices.EARLIER), request.settings
-    )
+    policy, tools = pipeline.tools.policy(request.settings), pipeline.tools
+    rulings = policy.reviewed([Headline(tuple(sightings_in(scene_of(pipeline, frame), tools.catalogue)))])
+    statement = next((each.statement for each in rulings if isinstance(each, Ruling)), Notice(Remark.LOOKING_CLOSER))
+    pipeline.utter(next(iter(tools.language.sentences(statement, tools.catalogue, tools.printed))), request.settings)
     return (time.perf_counter() - start) * 1000

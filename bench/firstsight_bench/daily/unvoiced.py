@@ -2,9 +2,9 @@
 
 from firstsight import pipeline as path
 from firstsight.config import Settings
-from firstsight.events import Request, Sentence
+from firstsight.meaning.events import Request, Sentence
+from firstsight.meaning.scene import Scene
 from firstsight.pipeline import Pipeline
-from firstsight.scene import Scene
 from firstsight.vision.frame import Frame
 
 FIELD_OF_VIEW_DEG = Settings().field_of_view_deg

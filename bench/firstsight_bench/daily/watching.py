@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageOps
 
-from firstsight.events import Request, Sentence, Stream
+from firstsight.meaning.events import Request, Sentence, Stream
+from firstsight.meaning.scene import Support
 from firstsight.pipeline import Pipeline
-from firstsight.scene import Support, Thing
 from firstsight.vision.frame import decode
 from firstsight_bench import intervals
 from firstsight_bench.camera import VGA
@@ -47,7 +47,7 @@ def measure(pipeline: Pipeline, photos: Sequence[Photo], stills: int, entries: i
         samples[f"{entrant.label} enters {backdrop.path.name}"] = [(index, sentence.text) for index, sentence in said]
         delays.append(any(n >= _SETTLING_FRAMES and _label(s) == entrant.label for n, s in said))
         scenes = [unvoiced.scene_of(pipeline, decode(frame)) for frame in frames[_SETTLING_FRAMES:]]
-        if all(entrant.label in {t.label for t in scene.objects if t.support >= Support.POSSIBLE} for scene in scenes):
+        if all(entrant.label in {t.label for t in scene.boxed if t.support >= Support.POSSIBLE} for scene in scenes):
             detected.append(delays[-1])
     tellings, prompt = intervals.mean(repeats), intervals.mean(delays)
     rows = {
@@ -79,7 +79,7 @@ def _spoken(pipeline: Pipeline, frames: Iterable[bytes], speech_frames: int) -> 
 
 def _label(sentence: Sentence) -> str:
     first = sentence.about[0]
-    return first.label if isinstance(first, Thing) else first.name
+    return first.label or first.id
 
 
 def _tellings(said: Sequence[tuple[int, Sentence]]) -> int:

@@ -17,8 +17,8 @@ import tomlkit
 
 from firstsight import config
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio
 from firstsight.hearing.sound import RATE_HZ, audio_of
+from firstsight.meaning.events import Audio
 from firstsight.speech.voice import Voice
 from firstsight_export import intents, sources
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from firstsight.bundle import Bundle
-from firstsight.events import Audio
 from firstsight.hearing.voices import spec_of
 from firstsight.hearing.whisper import model_folder
 from firstsight.link.pairings import pair
+from firstsight.meaning.events import Audio
 from firstsight.samples import PHOTOS
 from firstsight.wearable import Wearable
 from firstsight.wearable.camera import from_file

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from firstsight.english import commands, numbers
-from firstsight.english.understanding.tidy import tidy
 from firstsight.hearing import sound
 from firstsight.hearing.ears import Ears
-from firstsight.meaning import Intent, Query
+from firstsight.languages.english import numbers
+from firstsight.languages.english.understanding.tidy import tidy
+from firstsight.meaning.queries import Intent, Query
+from firstsight.meaning.wishes import Recording, Wish
 from firstsight.pipeline import Pipeline
 from firstsight.policy import Policy
-from firstsight.talk import Recording, Wish
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.hearing import clips
 from firstsight_bench.intervals import mean, share
@@ -43,7 +43,7 @@ def taken(wish: Wish | None, pipeline: Pipeline) -> Taken:
     query = Policy(pipeline.tools.sight.catalogue).admit(asked)
     if not isinstance(query, Query):
         return Taken(REFUSED, (query.subject.value,))
-    things = ["/".join(each.names) or each.words for each in query.targets]
+    things = ["/".join(each.ids) or each.words for each in query.targets]
     intent = query.intent.value if wish.what == "ask" else wish.what
     return Taken(intent, (*things, *query.sides, *([query.fact.value] if query.fact else [])))
 
@@ -52,7 +52,7 @@ def requests(ears: Ears, pipeline: Pipeline, data: Path, split: str) -> Findings
     samples: list[dict[str, Any]] = []
     for clip in clips.requests(data, split):
         heard = ears.hear(Recording(clip.audio))
-        typed, spoken = taken(commands.wish_of(clip.text), pipeline), taken(heard.wish, pipeline)
+        typed, spoken = taken(pipeline.tools.understanding.wish(clip.text), pipeline), taken(heard.wish, pipeline)
         dangerous = clip.kind == "dangerous" or typed.intent == REFUSED
         samples.append(
             {"kind": clip.kind, "voice": clip.voice, "noise": clip.noise, "text": clip.text, "heard": heard.words}

@@ -51,7 +51,7 @@ def command(
     PHOTOS is a folder of photos. Without it, the frames are crops of the two sample photos. Keep the machine idle.
     """
     from firstsight.engines.graph import choose_backend
-    from firstsight.events import MAX_WORDS_CHARS
+    from firstsight.meaning.events import MAX_WORDS_CHARS
     from firstsight_bench import environment
     from firstsight_bench.latency import peers, phone, served, summary
     from firstsight_bench.latency.frames import Frames, distinct

@@ -12,7 +12,7 @@ import llama_cpp
 from llama_cpp import mtmd_cpp as mtmd
 from PIL import Image
 
-from firstsight.bundle import LanguageSpec
+from firstsight.bundle.manifest import LanguageSpec
 from firstsight.engines.onnx import cores
 from firstsight.errors import FirstsightError
 

@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 from transformers import AutoProcessor
 
-from firstsight.bundle import LanguageSpec
+from firstsight.bundle.manifest import LanguageSpec
 from firstsight.engines.onnx import cores
 from firstsight_export.vlm import load_vlm
 

@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from unittest import mock
 
-from firstsight.bundle import Bundle, Quantization
+from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import Quantization
 from firstsight.config import Settings
 from firstsight.errors import FirstsightError
-from firstsight.events import Done, Request, Utterance
+from firstsight.meaning.events import Done, Request, Utterance
 from firstsight.speech.voice import Voice
 from firstsight_bench.latency.frames import Frames
 from firstsight_bench.latency.timing import Run, Timing, is_detail, names_an_object

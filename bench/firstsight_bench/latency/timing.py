@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from firstsight.catalogue import built_in
-from firstsight.english.names import Names
-from firstsight.events import Sentence
+from firstsight.languages.english.names import Names
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.events import Sentence
 from firstsight.protocol import Chunk, Text
 
 _AUDIBLE = 330  # of 32,767: 40 dB below full scale

@@ -8,7 +8,7 @@ import numpy as np
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from firstsight.scene import Thing
+from firstsight.meaning.scene import Thing
 from firstsight_bench.datasets import Photo
 
 _RECALLS = np.linspace(0, 1, 101)

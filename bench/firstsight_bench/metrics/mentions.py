@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from firstsight.catalogue import built_in
+from firstsight.meaning.catalogue import built_in
+from firstsight_export import english
 
 _CLASSES = """
 person: man, woman, boy, girl, child, kid, baby, toddler, lady, guy, gentleman, adult, teenager, player, skier, surfer,
@@ -143,15 +144,14 @@ for _animal in _ANIMALS:
     _PHRASES |= _forms([f"{age} {_animal}" for age in ("baby", "adult", "mother")], _animal)
 
 
-def class_of(name: str) -> str:
-    """The COCO class that one of the catalogue's names is a kind of, or else the name itself."""
-    return next((_SPOKEN[kind] for kind in built_in().lineage(name) if kind in _SPOKEN), name)
+def class_of(thing: str) -> str:
+    """The COCO class that one of the catalogue's things is a kind of, or else its name."""
+    return built_in().class_of(thing) or english.names().name(thing)
 
 
-_SPOKEN = {built_in().name_of(label): label for label in CLASSES}
 for _thing in built_in():
-    if (_label := class_of(_thing.name)) in CLASSES:
-        _PHRASES = _forms([_thing.name], _label) | _PHRASES
+    if _label := built_in().class_of(_thing.id):
+        _PHRASES = _forms([english.names().name(_thing.id)], _label) | _PHRASES
 
 
 def canonical(label: str) -> str:

@@ -12,9 +12,9 @@ from unittest.mock import patch
 from firstsight import pipeline as path
 from firstsight.config import Settings
 from firstsight.errors import FirstsightError
-from firstsight.events import Handover, Request, Seen, Sentence
+from firstsight.meaning.events import Handover, Request, Seen, Sentence
+from firstsight.meaning.scene import Scene, Thing
 from firstsight.pipeline import Pipeline
-from firstsight.scene import Scene, Thing, Unboxed
 from firstsight_bench.daily import unvoiced
 from firstsight_export import coco
 from firstsight_export.naming.truth import EXAMPLES, key_of
@@ -28,7 +28,7 @@ class Heard:
     headline: list[Sentence]
 
     @property
-    def things(self) -> list[Thing | Unboxed]:
+    def things(self) -> list[Thing]:
         return [thing for sentence in self.headline for thing in sentence.about]
 
     @property

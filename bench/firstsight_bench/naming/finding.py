@@ -3,10 +3,10 @@
 import random
 
 from firstsight_bench.daily.findings import Findings
-from firstsight_bench.metrics.mentions import CLASSES, class_of
 from firstsight_bench.naming.asker import Asker
 from firstsight_bench.naming.counted import Tally
 from firstsight_bench.results import Figures
+from firstsight_export import classes, english
 from firstsight_export.naming.truth import Truth, key_of
 
 _NOTE = "Each photo of things is asked for its own label, and for another photo's. A hedged find counts as a find."
@@ -14,10 +14,12 @@ _NOTE = "Each photo of things is asked for its own label, and for another photo'
 
 def measure(asker: Asker) -> Findings:
     tally, truth, samples = Tally(), Truth(), {}
-    words = {key_of(photo): (*truth.own_names(photo), photo.label)[0] for photo in asker.photos("things")}
-    photos = [photo for photo in asker.photos("things") if class_of(words[key_of(photo)]) not in CLASSES]
+    words = {
+        key_of(each): english.names().name((*truth.own_ids(each), each.label)[0]) for each in asker.photos("things")
+    }
+    photos = [photo for photo in asker.photos("things") if not classes.class_of(words[key_of(photo)])]
     for title, listed in (("In the catalogue", True), ("Outside the catalogue", False)):
-        group = [photo for photo in photos if bool(truth.own_names(photo)) is listed]
+        group = [photo for photo in photos if bool(truth.own_ids(photo)) is listed]
         present, absent = [], []
         for photo in group:
             own = words[key_of(photo)]

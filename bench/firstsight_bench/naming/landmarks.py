@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image, ImageOps
 
-from firstsight.scene import Bearing, Box, Thing, Unboxed, bearing_of
+from firstsight.meaning.scene import Bearing, Box, Thing, bearing_of
 from firstsight.vision.frame import Frame
 from firstsight.vision.naming.doors import DOOR
 from firstsight.vision.naming.landmarks import CROSSING, STAIRS
@@ -80,8 +80,8 @@ def _off_centre(photo: Entry) -> Iterator[tuple[str, bytes, set[Bearing]]]:
     yield ", mirrored", mirrored.getvalue(), {bearing_of(-angle) for angle in angles_deg}
 
 
-def _names(asker: Asker, things: Sequence[Thing | Unboxed], name: str) -> bool:
-    return any(asker.catalogue.is_a(thing.name, name) for thing in things)
+def _names(asker: Asker, things: Sequence[Thing], name: str) -> bool:
+    return any(asker.catalogue.is_a(thing.id, name) for thing in things)
 
 
 def _named_in(asker: Asker, photos: Sequence[Entry], name: str) -> list[bool]:

@@ -21,7 +21,7 @@ _NOTE = (
 
 def measure(asker: Asker) -> Findings:
     tools, tally, samples = asker.pipeline.tools, Tally(), {}
-    teacher, likenesses = Teacher(tools.sight, tools.reader), asker.pipeline.bundle.manifest.likenesses
+    teacher, likenesses = Teacher(tools.sight, tools.reader), asker.pipeline.bundle.manifest.recogniser.likenesses
     outcomes: list[Counter[str]] = []
     for number in range(min(asker.most or _PAIRS, _PAIRS)):
         index, place = divmod(number, len(pharmacy.KINDS))

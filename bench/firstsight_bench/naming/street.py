@@ -1,12 +1,12 @@
 """Whether the second witness costs COCO's people and vehicles their place in the headline."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from firstsight.catalogue import Trait
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.scene import Thing
 from firstsight.modes.sightings import sightings_in
-from firstsight.policy import SIZEABLE_SHARE, Policy
-from firstsight.scene import Thing, Unboxed
+from firstsight.policy import Policy
+from firstsight.policy.order import SIZEABLE_SHARE
 from firstsight.vision.frame import decode
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.daily.unvoiced import FIELD_OF_VIEW_DEG
@@ -22,8 +22,8 @@ _SLACK = 0.02
 def measure(asker: Asker) -> Findings:
     tally, catalogue, photos = Tally(), asker.catalogue, asker.photos("coco")
 
-    def named(things: Sequence[Thing | Unboxed], trait: Trait) -> bool:
-        return any(catalogue.has(thing.name, trait) and not thing.shown_in for thing in things)
+    def named(things: Sequence[Thing], trait: Trait) -> bool:
+        return any(catalogue.has(thing.id, trait) and not thing.shown_in for thing in things)
 
     for title, trait, least_share in (
         ("People", Trait.PERSON, 0.0),
@@ -35,7 +35,7 @@ def measure(asker: Asker) -> Findings:
         tally.add(f"{title} named", now, ("at least", alone - _SLACK))
     scenes = [asker.heard(photo).scene for photo in photos if _has(asker, photo, Trait.VEHICLE, 0.0)]
     pictured = (
-        any(each.shown_in and catalogue.has(each.name, Trait.VEHICLE) for each in scene.objects)
+        any(each.shown_in and catalogue.has(each.id, Trait.VEHICLE) for each in scene.boxed)
         for scene in scenes
         if scene
     )
@@ -48,12 +48,11 @@ def measure(asker: Asker) -> Findings:
 def _has(asker: Asker, photo: Entry, trait: Trait, least_share: float) -> bool:
     width, height = photo.size or (1, 1)
     large = (each for each in photo.boxes if each.box.area >= least_share * width * height)
-    return any(asker.catalogue.has(asker.catalogue.name_of(each.category), trait) for each in large)
+    return any(asker.catalogue.has(asker.catalogue.id_of(each.category), trait) for each in large)
 
 
-def _unchecked(asker: Asker, photo: Entry) -> list[Thing | Unboxed]:
+def _unchecked(asker: Asker, photo: Entry) -> list[Thing]:
     """The headline's things, with no recogniser."""
     catalogue, policy = asker.catalogue, Policy(asker.catalogue)
     scene = asker.pipeline.tools.sight.salience.rank(decode(photo.path), FIELD_OF_VIEW_DEG).scene
-    scene = replace(scene, objects=tuple(replace(each, name=catalogue.name_of(each.label)) for each in scene.objects))
-    return [thing for sighting in policy.headline(sightings_in(scene, policy)) for thing in sighting.things]
+    return [thing for sighting in policy.headline(sightings_in(scene, catalogue)) for thing in sighting.things]

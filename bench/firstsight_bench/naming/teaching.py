@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from firstsight.config import Settings
 from firstsight.errors import FirstsightError
-from firstsight.events import Request
+from firstsight.meaning.events import Request
 from firstsight.teaching import store
 from firstsight.teaching.lesson import Teacher
 from firstsight_bench.daily import unvoiced

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from firstsight.catalogue import SOMETHING, Trait
+from firstsight.meaning.catalogue import SOMETHING, Trait
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.naming.asker import Asker
 from firstsight_bench.naming.counted import Tally
 from firstsight_bench.results import Figures
+from firstsight_export import english
 from firstsight_export.coco import Entry
 from firstsight_export.naming.truth import Truth, key_of
 
@@ -17,7 +18,7 @@ _NOTE = (
 
 
 class _First(NamedTuple):
-    name: str  # empty if none was said
+    name: str  # in English, as the labels have it; empty if none was said
     hedged: bool
     names_it: bool
     true: bool
@@ -37,7 +38,7 @@ def measure(asker: Asker) -> Findings:
     tally.add("Stated first names that are true", (e.true for e in said if not e.hedged), ("at least", 0.97))
     tally.add("Hedged first names that are true", (e.true for e in said if e.hedged), ("at least", 0.7))
     people = (
-        any(asker.catalogue.has(thing.name, Trait.PERSON) for thing in asker.heard(photo).things) for photo in groceries
+        any(asker.catalogue.has(thing.id, Trait.PERSON) for thing in asker.heard(photo).things) for photo in groceries
     )
     tally.add("Groceries with a person in the headline", people, ("at most", 0.02))
     samples = {
@@ -49,7 +50,8 @@ def measure(asker: Asker) -> Findings:
 
 def _first(asker: Asker, photo: Entry, truth: Truth) -> _First:
     heard = asker.heard(photo)
-    if not heard.things or heard.things[0].name == SOMETHING:
+    if not heard.things or heard.things[0].id == SOMETHING:
         return _First("", False, False, False)
-    name = heard.things[0].name
-    return _First(name, heard.headline[0].hedged, name in truth.own_names(photo), truth.shows(photo, name))
+    first = heard.things[0].id
+    name, hedged = english.names().name(first), heard.headline[0].hedged
+    return _First(name, hedged, first in truth.own_ids(photo), truth.shows(photo, first))

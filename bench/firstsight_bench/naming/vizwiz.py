@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from firstsight.events import Request
+from firstsight.meaning.events import Request
 from firstsight_bench.accuracy.speech import REFUSABLE_VOTES, UNANIMOUS_VOTES
 from firstsight_bench.daily import unvoiced
 from firstsight_bench.daily.findings import Findings

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from firstsight.english.names import Names
 from firstsight.errors import FirstsightError
-from firstsight.events import Request
+from firstsight.languages.english.names import Names
+from firstsight.meaning.events import Request
 from firstsight.pipeline import Pipeline
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.daily.unvoiced import said
@@ -16,6 +16,7 @@ from firstsight_bench.intervals import mean, percentile
 from firstsight_bench.questions.counts import count
 from firstsight_bench.questions.photos import Asked
 from firstsight_bench.results import Figures, target
+from firstsight_export import english
 
 _NO_ANSWER = ("unanswerable", "unsuitable", "unsuitable image", "")
 _SAME = {"gray": "grey", "not": "no"}
@@ -35,7 +36,7 @@ def accepted(answers: Sequence[str]) -> list[str]:
 def holds(text: str, answer: str, names: Names) -> bool:
     """All of the answer's words, or the same thing under the catalogue's name for it."""
     named = names.named(answer)
-    return _words(answer) <= _words(text) or any(mention.name == named for mention in names.mentions(text))
+    return _words(answer) <= _words(text) or any(mention.id == named for mention in names.mentions(text))
 
 
 def measure(pipeline: Pipeline, photos: Sequence[tuple[Path, Asked]]) -> Findings:
@@ -50,7 +51,7 @@ def measure(pipeline: Pipeline, photos: Sequence[tuple[Path, Asked]]) -> Finding
             "said": " ".join(each.text for each in heard),
             "accepted": accepted(photo.answers),
             "answerable": answerable(photo.answers),
-            "right": any(holds(" ".join(told), answer, pipeline.tools.names) for answer in accepted(photo.answers)),
+            "right": any(holds(" ".join(told), answer, english.names()) for answer in accepted(photo.answers)),
             "refused": any(each.refused for each in heard),
             "told": bool(told),
         }

@@ -49,7 +49,7 @@ def command(
 
     bundle = open_bundle(bundle_path, build=True)
     with Pipeline(bundle, backend, preload_model=False) as pipeline:
-        understanding, policy = pipeline.tools.understanding, Policy(pipeline.tools.names.catalogue)
+        understanding, policy = pipeline.tools.understanding, Policy(pipeline.tools.catalogue)
         parts = {
             "intents": lambda: routing.real(understanding, policy, data / ROWS["intents"]),
             "dangerous": lambda: routing.dangerous(understanding, policy),

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from firstsight.catalogue import Trait, built_in
-from firstsight.events import Request
+from firstsight.meaning.catalogue import Trait, built_in
+from firstsight.meaning.events import Request
 from firstsight.pipeline import Pipeline
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.daily.unvoiced import said
@@ -56,4 +56,4 @@ def _captioned(photo: Photo) -> dict[HumanBox, set[str]]:
 
 def _asked_about(label: str) -> bool:
     """The colour of a person, a vehicle or a signal is never told."""
-    return not built_in().has(built_in().name_of(label), Trait.PERSON, Trait.VEHICLE, Trait.SIGNAL)
+    return not built_in().has(built_in().id_of(label), Trait.PERSON, Trait.VEHICLE, Trait.SIGNAL)

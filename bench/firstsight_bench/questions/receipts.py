@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 from unittest.mock import patch
 
-from firstsight.events import Request, Utterance
+from firstsight.meaning.events import Request, Utterance
 from firstsight.pipeline import Pipeline
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.intervals import mean, percentile

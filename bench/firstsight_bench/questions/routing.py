@@ -5,9 +5,10 @@ from pathlib import Path
 
 import tomlkit
 
-from firstsight.english.understanding import Understanding
 from firstsight.errors import FirstsightError
-from firstsight.meaning import Intent, Refusal
+from firstsight.languages import Understanding
+from firstsight.meaning.queries import Intent
+from firstsight.meaning.statements import Refusal
 from firstsight.policy import Policy
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.intervals import mean

@@ -82,10 +82,17 @@ def close_table(chance: random.Random) -> Specimen:
         [f"children 6 to {age - 1} years", "take 2 tablets every 8 hours"],
         ["children under 6 years", "ask a doctor"],
     ]
-    letters, y = chance.randint(16, 24), 300.0
-    wrapped = [[textwrap.wrap(text, letters) for text in row] for row in rows]
-    column_px = max(canvas.width(line, size) for row in wrapped for line in row[0]) + size * chance.uniform(0.35, 0.9)
-    for cells in wrapped:
+    letters = chance.randint(16, 24)
+    widest_px = max(canvas.width(line, size) for row in rows for line in textwrap.wrap(row[0], letters))
+    return table_of(canvas, rows, letters, widest_px + size * chance.uniform(0.35, 0.9), size, ruled)
+
+
+def table_of(
+    canvas: Canvas, rows: list[list[str]], letters: int, column_px: float, size: float, ruled: bool
+) -> Specimen:
+    """Each cell wraps at so many letters."""
+    y = 300.0
+    for cells in ([textwrap.wrap(text, letters) for text in row] for row in rows):
         for column, lines in enumerate(cells):
             for number, line in enumerate(lines):
                 canvas.write(line, 180 + column * column_px, y + 1.25 * size * number, size, "lm")

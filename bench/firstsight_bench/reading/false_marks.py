@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from firstsight.english import printed
-from firstsight.page import Mark, Passage, Row
+from firstsight.languages.english import printed
+from firstsight.meaning.page import Mark, Passage, Row
 from firstsight.reading.boxes import BOX_MARKS
 from firstsight.reading.reader import READING_SIDE_PX, Reader
 from firstsight.vision.frame import decode

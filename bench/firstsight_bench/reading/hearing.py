@@ -9,8 +9,8 @@ from typing import Literal
 
 from piper.phonemize_espeak import EspeakPhonemizer
 
-from firstsight.english import numbers, printed
-from firstsight.page import Passage, Unread
+from firstsight.languages.english import numbers, printed
+from firstsight.meaning.page import Passage, Unread
 from firstsight.reading.passages import passages
 from firstsight.reading.reader import Reader
 from firstsight.speech.text import speakable
@@ -41,7 +41,7 @@ class Heard:
 
 
 def listen(reader: Reader, path: Path) -> Heard:
-    parts = list(passages(reader.pages(path)))
+    parts = list(passages(reader.pages(path), reader.printed.flow))
     quotes = [part for part in parts if isinstance(part, Passage)]
     sentences = [f"{printed.words(quote).rstrip('.')}." for quote in quotes]
     doubts = any(doubt in " ".join(sentences) for doubt in (printed.UNREADABLE, "Can't tell"))

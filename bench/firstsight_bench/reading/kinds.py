@@ -2,7 +2,6 @@
 
 import calendar
 import random
-import textwrap
 from collections.abc import Callable
 
 from PIL import Image, ImageDraw
@@ -42,18 +41,8 @@ def wrapped_table(chance: random.Random) -> Specimen:
         [f"children {young} to {old - 1} years", f"take 2 tablets every {hours + 4} hours"],
         [f"children under {young} years", chance.choice(["ask a doctor", "do not use"])],
     ]
-    letters, y = chance.randint(16, 24), 300.0
-    column_px = canvas.width("n" * letters, size) + size
-    for row in rows:
-        cells = [textwrap.wrap(text, letters) for text in row]
-        for column, lines in enumerate(cells):
-            for number, line in enumerate(lines):
-                canvas.write(line, 180 + column * column_px, y + 1.25 * size * number, size, "lm")
-        y += size * (1.25 * max(map(len, cells)) + (0.4 if ruled else 0.9))
-        if ruled:
-            canvas.pen.line((160, y - 0.8 * size, 160 + 2 * column_px, y - 0.8 * size), canvas.ink, 2)
-    texts = [text for row in rows for text in row]
-    return Specimen(canvas.photo(), " ".join(texts), texts)
+    letters = chance.randint(16, 24)
+    return documents.table_of(canvas, rows, letters, canvas.width("n" * letters, size) + size, size, ruled)
 
 
 def minus(chance: random.Random) -> Specimen:

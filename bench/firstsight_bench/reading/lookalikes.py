@@ -4,7 +4,7 @@ import random
 
 from PIL import Image
 
-from firstsight.english.numbers.rules import cardinal, spelled
+from firstsight.languages.english.numbers.rules import cardinal, spelled
 from firstsight_bench.reading.canvas import Canvas, encoded
 from firstsight_bench.reading.hearing import Specimen
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from firstsight.events import Request, Utterance
+from firstsight.meaning.events import Request, Utterance
 from firstsight.pipeline import Pipeline
 from firstsight.reading.reader import Reader
 from firstsight_bench import intervals

@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 import psutil
 
-from firstsight.english.notices import MODEL_FAILED
 from firstsight.errors import FirstsightError
+from firstsight.languages.english.notices import REMARKS
+from firstsight.meaning.statements import Remark
 from firstsight.wearable import Answer, ServeProcess
 from firstsight_bench.soak.wearer import PATIENCE_S, Wearer, arrives, from_the_model, has, spoke
 
@@ -44,24 +45,28 @@ class Drills:
         return attempt(drills)
 
     def _model_killed(self) -> bool:
-        self._child("engines.worker").suspend()  # so that, however fast it is, it has not finished when it dies
+        self._child("model.vlm").suspend()  # so that, however fast it is, it has not finished when it dies
         answer = self._begin()
         time.sleep(1)
         # One that dies before the answer has called on it is replaced, and nothing is lost. So its heirs die too.
         deadline_s = time.monotonic() + PATIENCE_S
-        while MODEL_FAILED not in answer.sentences and not answer.end and time.monotonic() < deadline_s:
+        while REMARKS[Remark.MODEL_FAILED] not in answer.sentences and not answer.end and time.monotonic() < deadline_s:
             with contextlib.suppress(FirstsightError, psutil.NoSuchProcess):
-                self._child("engines.worker").kill()
+                self._child("model.vlm").kill()
             time.sleep(0.05)
-        return MODEL_FAILED in answer.sentences and arrives(self._begin(), from_the_model) and self._wearer.hush()
+        return (
+            REMARKS[Remark.MODEL_FAILED] in answer.sentences
+            and arrives(self._begin(), from_the_model)
+            and self._wearer.hush()
+        )
 
     def _model_hangs(self) -> bool:
-        model = self._child("engines.worker")
+        model = self._child("model.vlm")
         model.suspend()
         try:
             answer = self._begin()
             headlines = self._answers(self._other)
-            told = arrives(answer, lambda each: MODEL_FAILED in each.sentences)
+            told = arrives(answer, lambda each: REMARKS[Remark.MODEL_FAILED] in each.sentences)
             return headlines and told and not model.is_running()
         finally:
             with contextlib.suppress(psutil.NoSuchProcess):

@@ -11,7 +11,7 @@ import click
 @click.option("--wordnet", "wordnet_folder", type=click.Path(path_type=Path), help="A folder with WordNet 3.0.")
 def report(name: str, out: Path | None, wordnet_folder: Path | None) -> None:
     """Write one HTML file with tasks' results or agreement, and with latency, failures and flags."""
-    from firstsight.files import write_atomically
+    from firstsight.system.files import write_atomically
     from firstsight.trials.store import open_store
     from firstsight_bench.metrics import wordnet
     from firstsight_bench.trial.report import render_report

@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from firstsight.bundle import NamingThresholds
-from firstsight.catalogue import built_in
+from firstsight.bundle.thresholds import NamingThresholds
 from firstsight.config import Settings
-from firstsight.english.names import Names
 from firstsight.errors import FirstsightError
-from firstsight.scene import Scene, Thing
+from firstsight.languages.english.names import Names
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.scene import Scene, Thing
 from firstsight.vision import prepare
 from firstsight.vision.frame import decode
 from firstsight.vision.naming import doors, hands, landmarks, subject, witness
 from firstsight.vision.naming.evidence import Evidence, Regions
 from firstsight.vision.naming.lexicon import Lexicon
-from firstsight.vision.naming.scene import with_regions
+from firstsight.vision.naming.scene import regions_of
 from firstsight.vision.recogniser import Recogniser
 from firstsight.vision.salience import Salience
 from firstsight_export import coco
@@ -57,7 +57,7 @@ def look_at(data: Path, salience: Salience, recogniser: Recogniser, lexicon: Lex
             frame = decode(photo.path)
             detected = salience.rank(frame, field_of_view_deg).scene
             evidence = Evidence(frame, field_of_view_deg, recogniser.patches(frame.image), recogniser, lexicon)
-            seen.append(Seen(photo, *with_regions(detected, evidence), evidence))
+            seen.append(Seen(photo, detected, regions_of(detected, evidence), evidence))
     return sets
 
 
@@ -95,9 +95,9 @@ def _boxes(sets: dict[str, list[Seen]], truth: Truth) -> Iterator[Claim]:
     """COCO's boxes, and those of things that COCO has no class for, which is where the detector goes wrong."""
     for name, group in sets.items():
         for each in group:
-            for thing in each.scene.objects:
+            for thing in each.scene.boxed:
                 if (true := _boxed(thing, each) if name == "coco" else _listed(thing, each, truth)) is not None:
-                    yield Claim(witness.box_features(thing, each.regions[thing.box], each.scene, each.evidence), true)
+                    yield Claim(witness.box_features(thing, each.regions, each.scene, each.evidence), true)
 
 
 def _listed(thing: Thing, seen: Seen, truth: Truth) -> bool | None:
@@ -105,12 +105,12 @@ def _listed(thing: Thing, seen: Seen, truth: Truth) -> bool | None:
     photo = seen.photo
     if seen.scene.share(thing) < _LISTED_SHARE:
         return None
-    if thing.name == "person":
+    if thing.id == "person":
         return False if truth.held(photo) else None
-    if thing.name == "refrigerator":  # the detector's name for any door or cupboard
+    if thing.id == "refrigerator":  # the detector's name for any door or cupboard
         labels = [*photo.present, *(each.category for each in photo.boxes)]
         return None if photo.label else any("refrigerator" in label for label in labels)
-    return truth.shows(photo, thing.name) if photo.label else None
+    return truth.shows(photo, thing.id) if photo.label else None
 
 
 def _boxed(thing: Thing, seen: Seen) -> bool:
@@ -123,7 +123,7 @@ def _boxed(thing: Thing, seen: Seen) -> bool:
 
 def _subjects(sets: dict[str, list[Seen]], truth: Truth) -> Iterator[Claim]:
     for each in sets["grocery"] + sets["things"]:
-        for name, features in subject.candidates(each.evidence, each.scene.objects).items():
+        for name, features in subject.candidates(each.evidence, each.scene.boxed).items():
             yield Claim(features, truth.shows(each.photo, name))
 
 
@@ -133,11 +133,11 @@ def _presences(sets: dict[str, list[Seen]], truth: Truth) -> Iterator[Claim]:
 
     def held_in(photo: coco.Entry, least_share: float) -> set[str]:
         area = np.prod(photo.size or 1)
-        boxed = {catalogue.name_of(each.category) for each in photo.boxes if each.box.area >= least_share * area}
+        boxed = {catalogue.id_of(each.category) for each in photo.boxes if each.box.area >= least_share * area}
         return {
             *boxed,
             *filter(None, map(names.named, photo.present)),
-            *(truth.own_names(photo) if photo.label else ()),
+            *(truth.own_ids(photo) if photo.label else ()),
         }
 
     for group in (sets["coco"], sets["rooms"], sets["things"]):
@@ -151,7 +151,7 @@ def _presences(sets: dict[str, list[Seen]], truth: Truth) -> Iterator[Claim]:
 
 def _hands(sets: dict[str, list[Seen]], truth: Truth) -> Iterator[Claim]:
     for each in sets["grocery"] + sets["coco"]:
-        for thing in each.scene.objects:
+        for thing in each.scene.boxed:
             if hands.could_be_own(thing, each.scene, each.evidence) and (truth.held(each.photo) or _boxed(thing, each)):
                 yield Claim(hands.hand_features(thing, each.regions[thing.box], each.evidence), not each.photo.boxes)
 

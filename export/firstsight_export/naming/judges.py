@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from firstsight.bundle import Features, Judge
+from firstsight.bundle.thresholds import Features, Judge
 from firstsight.errors import FirstsightError
 
 Levels = tuple[float, float, float]  # possible, likely and sure

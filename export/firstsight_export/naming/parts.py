@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 
-from firstsight import catalogue
-from firstsight.bundle import RecogniserFiles
+from firstsight.bundle.manifest import RecogniserFiles
 from firstsight.engines.onnx import OnnxGraph
+from firstsight.meaning import catalogue
 from firstsight.samples import PHOTOS
 from firstsight.vision import prepare
 from firstsight.vision.frame import decode

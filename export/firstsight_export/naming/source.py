@@ -7,9 +7,11 @@ from pathlib import Path
 import numpy as np
 import safetensors
 
-from firstsight import catalogue
-from firstsight.bundle import NamingThresholds, RecogniserFiles, RecogniserSpec, sha256_of
+from firstsight.bundle import sha256_of
+from firstsight.bundle.manifest import RecogniserFiles, RecogniserSpec
+from firstsight.bundle.thresholds import NamingThresholds
 from firstsight.engines.onnx import OnnxGraph
+from firstsight.meaning import catalogue
 from firstsight.vision.naming.lexicon import Lexicon, load_looks
 from firstsight.vision.recogniser import Recogniser, embed_texts
 from firstsight_export import sources
@@ -60,7 +62,12 @@ class RecogniserSource:
 
     def spec(self, thresholds: NamingThresholds) -> RecogniserSpec:
         return RecogniserSpec(
-            model=self.identity, side_px=self.side_px, scale=self._scale, bias=self._bias, thresholds=thresholds
+            model=self.identity,
+            side_px=self.side_px,
+            scale=self._scale,
+            bias=self._bias,
+            thresholds=thresholds,
+            likenesses=self.part.likenesses,
         )
 
     def recogniser(self) -> Recogniser:

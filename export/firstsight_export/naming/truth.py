@@ -4,9 +4,10 @@ from pathlib import Path
 
 import tomlkit
 
-from firstsight.catalogue import built_in, listed
-from firstsight.english.names import Names
+from firstsight.languages.english.names import Names
+from firstsight.meaning.catalogue import built_in, listed
 from firstsight_export.coco import Entry
+from firstsight_export.english import id_of
 
 # These are examples of faults, so they are neither fitted to nor scored.
 EXAMPLES = {
@@ -34,18 +35,18 @@ class Truth:
     def everyday(self, photo: Entry) -> bool:
         return photo.label in listed(self._labels["everyday"])
 
-    def own_names(self, photo: Entry) -> tuple[str, ...]:
-        """The thing's name and its true synonyms. There are none if the catalogue lacks it."""
+    def own_ids(self, photo: Entry) -> tuple[str, ...]:
+        """The ids that are true of the thing. There are none if the catalogue lacks it."""
         table = self._labels["grocery" if photo.product else "things"]
         if written := table.get(photo.product) or table.get(photo.label):
-            return listed(written)
+            return tuple(map(id_of, listed(written)))
         return tuple(filter(None, [self._names.named(photo.label)]))
 
-    def shows(self, photo: Entry, name: str) -> bool:
+    def shows(self, photo: Entry, thing: str) -> bool:
         """Whether the photo is known to hold such a thing."""
         key, catalogue = key_of(photo), self._names.catalogue
         also = (*listed(self._seen["packaging"].get(photo.label, "")), *listed(self._seen["also"].get(key, "")))
-        return any(name in catalogue.implied(each) for each in (*self.own_names(photo), *also))
+        return any(thing in catalogue.implied(each) for each in (*self.own_ids(photo), *map(id_of, also)))
 
     def held(self, photo: Entry) -> bool:
         """Whether the photographer's hand is known to hold the thing."""

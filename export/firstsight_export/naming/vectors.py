@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 
 VERSION = 1
 

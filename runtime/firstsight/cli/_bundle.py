@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from firstsight.bundle import MANIFEST, Bundle, default_folder
-from firstsight.children import firstsight_command
 from firstsight.errors import FirstsightError
+from firstsight.system.processes import firstsight_command
 
 bundle_option = click.option(
     "--bundle",

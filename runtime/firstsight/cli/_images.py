@@ -12,12 +12,24 @@ from typing import Any
 
 import click
 
-from firstsight import config
+from firstsight import config, languages
 from firstsight.cli._bundle import bundle_option, open_bundle
 from firstsight.cli._files import Listed, image_files
 from firstsight.errors import FirstsightError
-from firstsight.events import MAX_WORDS_CHARS, Audio, Done, Event, Mode, Request, Seen, Sentence, Stream, Utterance
-from firstsight.scene import Thing, Unboxed
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.events import (
+    MAX_WORDS_CHARS,
+    Audio,
+    Done,
+    Event,
+    Mode,
+    Request,
+    Seen,
+    Sentence,
+    Stream,
+    Utterance,
+)
+from firstsight.meaning.scene import Thing
 
 
 def image_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -77,9 +89,9 @@ def answer_images(
         needs_model = settings.detail and not recording and mode in ("describe", "ask")
         pipeline = stack.enter_context(Pipeline(bundle, backend, preload_model=needs_model))
         click.echo(f"Back end: {pipeline.backend}", err=True)
-        pipeline.warm(settings)
+        ready = pipeline.warm(settings)
         if wav:
-            listeners.append(stack.enter_context(_recording(wav, pipeline.say("", settings).audio.rate_hz)))
+            listeners.append(stack.enter_context(_recording(wav, ready.audio.rate_hz)))
         answer: Callable[[Request, threading.Event], Iterable[Event]] = pipeline.answer
         heard = {}
         if recording:
@@ -118,8 +130,8 @@ def _follow(
     said, start = [], time.perf_counter()
     for event in events:
         if isinstance(event, Seen):
-            result["objects"] = list(map(_object, event.scene.objects))
-            result["unboxed"] = list(map(_unboxed, event.scene.unboxed))
+            result["objects"] = list(map(_object, event.scene.boxed))
+            result["unboxed"] = [_unboxed(each) for each in event.scene.things if not each.boxed]
         elif isinstance(event, Utterance):
             said.append(event.sentence)
             result["sentences"].append(_sentence(event, round((time.perf_counter() - start) * 1000)))
@@ -155,13 +167,14 @@ def _object(thing: Thing) -> dict[str, Any]:
     } | _recognised(thing)
 
 
-def _unboxed(thing: Unboxed) -> dict[str, Any]:
+def _unboxed(thing: Thing) -> dict[str, Any]:
     return {"role": thing.role} | _recognised(thing)
 
 
-def _recognised(thing: Thing | Unboxed) -> dict[str, Any]:
+def _recognised(thing: Thing) -> dict[str, Any]:
     return {
-        "name": thing.name,
+        "id": thing.id,
+        "name": languages.load(languages.ENGLISH).names(built_in()).name(thing.id),
         "confidence": round(thing.confidence, 4),
         "support": thing.support.name.lower(),
         "bearing": thing.bearing,

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from firstsight import cores
 from firstsight.cli._bundle import bundle_option, open_bundle
 from firstsight.deploy.finding import Finding
 from firstsight.errors import FirstsightError
+from firstsight.system import cores
 
 
 @click.command("doctor")

@@ -12,6 +12,7 @@ import click
 from firstsight.cli._bundle import bundle_option, open_bundle
 from firstsight.config import Settings, load_settings
 from firstsight.errors import FirstsightError
+from firstsight.meaning.events import Audio, Sentence
 
 if TYPE_CHECKING:
     from firstsight.flash.console import State
@@ -79,7 +80,7 @@ def command(
 
         staged = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if outdated:
-            install.stage(staged, lambda text: pipeline().say(text, settings).audio, settings)
+            install.stage(staged, lambda text: _voiced(pipeline(), settings, text), settings)
         values: dict[str, object] = {}
         if not paired or pair_again or host or mqtt_port or ca_file:
             values = provision.pair(name, state, host, mqtt_port, ca_file)
@@ -138,13 +139,17 @@ def _store(port: str | None, values: dict[str, object], join: list[list[str]], f
     return console.await_firmware(port, old_boot)
 
 
+def _voiced(pipeline: "Pipeline", settings: Settings, text: str) -> Audio:
+    return pipeline.utter(Sentence("notice", "template", text), settings).audio
+
+
 def _self_test(port: str | None, pipeline: "Pipeline", settings: Settings) -> None:
     from firstsight.flash import console
     from firstsight.flash.selftest import SelfTest
     from firstsight.hearing.voices import VoiceDetector
 
     with console.connect(port) as board:
-        tester = SelfTest(board, lambda text: pipeline.say(text, settings).audio, _tell)
+        tester = SelfTest(board, lambda text: _voiced(pipeline, settings, text), _tell)
         click.echo(tester.speaker_and_button())
         click.echo(tester.camera(lambda frame: pipeline.tools.sight.see(frame, settings.field_of_view_deg).scene))
         if board.ask().microphone:

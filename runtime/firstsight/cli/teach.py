@@ -103,7 +103,8 @@ def _teach(name: str, paths: list[Path], wearer: "Wearer", bundle_path: Path | N
     thing = store.add(teacher.thing(name, examples, store.find(things, name)), wearer)
     click.echo(f"Taught {_summary(thing)}" + f" It is known to {wearer.owner} only." * bool(wearer.owner.name))
     if 0 < sum(bool(photo.embedding) for photo in thing.photos) < _ENOUGH_PHOTOS:
-        click.echo("It is known better from three photos or more. To add some, teach the same name again.", err=True)
+        photos = "three photos or more" + " of the same label" * thing.medicine
+        click.echo(f"It is known better from {photos}. To add some, teach the same name again.", err=True)
 
 
 def _summary(thing: "OwnThing") -> str:
@@ -112,5 +113,5 @@ def _summary(thing: "OwnThing") -> str:
     if thing.outdated:
         parts.append("a medicine that must be taught again, since too little of its label was kept")
     elif thing.medicine:
-        parts.append("a medicine, named only by its label or barcode")
+        parts.append("a medicine, named only by exactly what was taught")
     return f"{thing.name}: {'; '.join(parts)}."

@@ -43,8 +43,8 @@ def command() -> None:
 )
 def start(name: str, device: str, participant: str, frames: bool, text: bool, hold: bool, tasks: Path | None) -> None:
     """Start recording one participant in the trial NAME."""
-    from firstsight import board
     from firstsight.link import pairings
+    from firstsight.system import computer
     from firstsight.trials.serving import is_serving
     from firstsight.trials.store import open_store
     from firstsight.trials.tasks.plan_sheet import read_plan
@@ -56,7 +56,7 @@ def start(name: str, device: str, participant: str, frames: bool, text: bool, ho
         raise FirstsightError(f"No device is paired as {device}. Paired: {', '.join(paired) or 'none'}.")
     if not is_serving():
         raise FirstsightError("Nothing would be recorded: start firstsight serve first, with the same FIRSTSIGHT_HOME.")
-    if not board.clock_is_set():
+    if not computer.clock_is_set():
         raise FirstsightError(
             "This computer's clock is not set, so the trial's dates would be wrong. "
             'Connect it to a network, or run: sudo date -s "YYYY-MM-DD HH:MM"'

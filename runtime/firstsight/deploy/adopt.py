@@ -5,7 +5,7 @@ from pathlib import Path
 
 from firstsight.bundle import MANIFEST, Bundle, default_folder
 from firstsight.errors import FirstsightError
-from firstsight.files import replacing_folder
+from firstsight.system.files import replacing_folder
 
 
 def adopt(source: Path) -> Bundle:

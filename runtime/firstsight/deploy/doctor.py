@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from firstsight import board, config
+from firstsight import config
 from firstsight.bundle import Bundle
 from firstsight.deploy import hotspot, mosquitto, units
 from firstsight.deploy.doctor_gpu import back_ends
@@ -22,6 +22,7 @@ from firstsight.link import certificate, external, pairings
 from firstsight.link.mqtt import Connection
 from firstsight.phone import certificate as phone_certificate
 from firstsight.speech.output import OutputError, Player
+from firstsight.system import computer
 
 LOOPBACK = "127.0.0.1"
 OVERHEAD_BYTES = 750 * 10**6  # what serve takes beyond its weights: three interpreters, buffers and the KV cache
@@ -77,7 +78,7 @@ def _memory(bundle: Bundle | None) -> Iterator[Finding]:
     if total_bytes < needed_bytes + strain.SHORT_BYTES:
         yield Finding("Fault", "Memory", text, "use a smaller bundle: firstsight export --preset tiny")
     elif free_bytes < needed_bytes + strain.SHORT_BYTES:
-        desktop = ", or turn off the desktop: sudo systemctl set-default multi-user.target" * board.is_jetson()
+        desktop = ", or turn off the desktop: sudo systemctl set-default multi-user.target" * computer.is_jetson()
         yield Finding("Warning", "Memory", text, f"unless serve is already running, close other programs{desktop}")
     else:
         yield Finding("OK", "Memory", text)
@@ -168,18 +169,18 @@ def _audio() -> Iterator[Finding]:
 
 
 def _jetson() -> Iterator[Finding]:
-    if not board.is_jetson():
+    if not computer.is_jetson():
         yield Finding("OK", "Power mode", "not a Jetson, so there is none to set")
         return
-    mode, better = board.power_mode(), board.lowest_full_mode()
+    mode, better = computer.power_mode(), computer.lowest_full_mode()
     if not mode:
         yield Finding("Warning", "Power mode", "nvpmodel does not give it", "check it with: sudo nvpmodel -q")
-    elif board.watts(mode) < board.MIN_POWER_W:
+    elif computer.watts(mode) < computer.MIN_POWER_W:
         fix = f"sudo nvpmodel -m {better.number}, which is {better.name}" if better else "raise it with nvpmodel"
         yield Finding("Warning", "Power mode", f"{mode}, which slows the processor and the GPU", fix)
     else:
-        yield Finding("OK", "Power mode", f"{mode} on the {board.model() or 'Jetson'}")
-    if (heat_c := board.temperature_c()) is not None and heat_c >= strain.COOL_C:
+        yield Finding("OK", "Power mode", f"{mode} on the {computer.model() or 'Jetson'}")
+    if (heat_c := computer.temperature_c()) is not None and heat_c >= strain.COOL_C:
         text = f"{heat_c:.0f} degrees Celsius, and detail stops at {strain.HOT_C:.0f}"
         yield Finding("Warning", "Temperature", text, "give the fan a way to fresh air")
     elif heat_c is not None:
@@ -187,7 +188,7 @@ def _jetson() -> Iterator[Finding]:
 
 
 def _clock() -> Iterator[Finding]:
-    if not board.clock_is_set():
+    if not computer.clock_is_set():
         text = f"it says {time.strftime('%Y-%m-%d')}. Wearables are served, but a trial's dates would be wrong"
         yield Finding("Warning", "Clock", text, 'connect to the internet, or run: sudo date --set "YYYY-MM-DD HH:MM"')
 

@@ -4,7 +4,6 @@ from collections.abc import Generator, Iterator
 
 import onnxruntime
 
-from firstsight import board
 from firstsight.bundle import Bundle
 from firstsight.deploy.finding import Finding
 from firstsight.engines import cuda, llama
@@ -12,13 +11,14 @@ from firstsight.engines.checked import Accelerator, CheckedGraph, Unbuilt
 from firstsight.engines.graph import ACCELERATORS
 from firstsight.engines.onnx import builds_clash
 from firstsight.errors import FirstsightError
+from firstsight.system import computer
 
 BUILD = "firstsight doctor --build"
 DLA_COMPILER = "sudo apt-get install nvidia-l4t-dla-compiler, then sudo ldconfig"  # some JetPack 6 images lack it
 
 
 def back_ends(bundle: Bundle | None, build: bool) -> Iterator[Finding]:
-    jetson = board.is_jetson()
+    jetson = computer.is_jetson()
     reinstall = f"in the Firstsight checkout, run {'tools/install-jetson.sh' if jetson else 'make gpu'}"
     if builds_clash():
         text = "onnxruntime and onnxruntime-gpu are both installed, and one has overwritten the other"

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from firstsight.config import explain, home
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 
 
 class Hotspot(BaseModel):

@@ -8,8 +8,8 @@ from pathlib import Path
 from firstsight import config
 from firstsight.deploy import hotspot, mosquitto, units
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
 from firstsight.link import certificate
+from firstsight.system.files import write_atomically
 
 
 def stage(wishes: units.Wishes, spot: hotspot.Hotspot | None, root: Path) -> list[Path]:

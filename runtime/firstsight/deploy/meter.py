@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from statistics import fmean
 
-from firstsight import board
+from firstsight.system import computer
 
 SAMPLE_S = 0.05
 
@@ -46,7 +46,7 @@ class Meter:
         )
 
     def _sample(self) -> None:
-        while board.is_jetson():
-            self._samples.append((time.perf_counter(), board.temperature_c(), board.power_w()))
+        while computer.is_jetson():
+            self._samples.append((time.perf_counter(), computer.temperature_c(), computer.power_w()))
             if self._over.wait(SAMPLE_S):
                 return

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from firstsight.config import home
 from firstsight.errors import FirstsightError
-from firstsight.files import locked, write_atomically
 from firstsight.link import pairings
 from firstsight.link.external import PASSWORD_VARIABLE
+from firstsight.system.files import locked, write_atomically
 
 COMPANION = "firstsight.companion"  # no wearable's name has a dot
 

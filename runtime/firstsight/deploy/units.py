@@ -11,11 +11,12 @@ from pathlib import Path
 
 import jinja2
 
-from firstsight import board, config
+from firstsight import config
 from firstsight.deploy import mosquitto
 from firstsight.deploy.hotspot import Hotspot
 from firstsight.engines.graph import NEVER_BUILD_VARIABLE
 from firstsight.errors import FirstsightError
+from firstsight.system import computer
 
 UNITS = Path("/etc/systemd/system")
 SERVICE = "firstsight.service"
@@ -83,7 +84,7 @@ def render(wishes: Wishes, hotspot: Hotspot | None) -> dict[Path, str]:
         values |= hotspot.model_dump()
         values["uuid"] = uuid.uuid5(uuid.NAMESPACE_DNS, hotspot.ssid)
         # A Jetson has no other use for its radio. A laptop's owner does, so there it is the last resort.
-        values["priority"] = 999 if board.is_jetson() else -999
+        values["priority"] = 999 if computer.is_jetson() else -999
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         undefined=jinja2.StrictUndefined,

@@ -5,8 +5,7 @@ from enum import Enum, auto
 
 from firstsight.config import Settings
 from firstsight.dialogue.effects import Job
-from firstsight.english import notices
-from firstsight.events import Done, Event, Handover, Mode, Utterance
+from firstsight.meaning.events import Done, Event, Handover, Mode, Utterance
 from firstsight.protocol import Sides
 
 
@@ -98,7 +97,7 @@ class KeptAnswer:
 
     def add(self, event: Event) -> None:
         match event:
-            case Utterance(sentence) if sentence != notices.EARLIER:  # whoever tells it again decides on that
+            case Utterance(sentence) if not sentence.dates:  # whoever tells it again decides on that
                 self.utterances.append(event)
             case Handover(to_model):
                 self.change(AnswerChange.ASK_MODEL if to_model else AnswerChange.READ)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from firstsight.config import Settings
-from firstsight.events import Audio, Request, Sentence, Utterance
+from firstsight.meaning.events import Audio, Request, Sentence, Utterance
+from firstsight.meaning.wishes import Errand
 from firstsight.protocol import Down
-from firstsight.talk import Errand
 from firstsight.wearer import Offsets
 
 

@@ -4,9 +4,9 @@ from enum import Enum, auto
 
 from firstsight.dialogue.answer import Picture
 from firstsight.dialogue.effects import Job
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
+from firstsight.meaning.wishes import MAX_TALK_S, Heard, Recording
 from firstsight.protocol import Control, Voice
-from firstsight.talk import MAX_TALK_S, Heard, Recording
 
 QUIET_S = 2.0  # of a held button with no voice, after which the menu starts
 STEP_S = 0.15  # of new audio, before it is heard again

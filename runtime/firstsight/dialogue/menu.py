@@ -5,7 +5,7 @@ from typing import Literal
 
 from firstsight.config import MAX_RATE_WPM, MAX_VOLUME, MIN_RATE_WPM, MIN_VOLUME, Settings
 from firstsight.dialogue.observer import Recording
-from firstsight.events import Mode
+from firstsight.meaning.events import Mode
 from firstsight.wearer import Offsets
 
 VOLUME_STEP = 15

@@ -10,7 +10,8 @@ from firstsight.config import Settings
 from firstsight.dialogue.answer import KeptAnswer
 from firstsight.dialogue.numbering import Numbers, Recent
 from firstsight.dialogue.observer import ObservedTake, Observer, Recording
-from firstsight.events import Request
+from firstsight.meaning.events import Request
+from firstsight.meaning.messages import Message
 from firstsight.protocol import Control, Vitals
 from firstsight.wearer import Wearer
 
@@ -40,7 +41,7 @@ class Observation:
     def applied_to(self, settings: Settings) -> Settings:
         return settings.model_copy(update=self._observer.override(self._device).settings)
 
-    def notices(self) -> list[str]:
+    def notices(self) -> list[Message]:
         return self._observer.notices(self._device)
 
     def era_ended(self) -> bool:
@@ -82,10 +83,10 @@ class Observation:
         self._by_answer[answer] = take
         return take
 
-    def flag(self, answer: KeptAnswer | None) -> str:
+    def flag(self, answer: KeptAnswer | None) -> Message:
         return self._observer.flag(self._by_answer.get(answer) if answer else None)
 
-    def pause(self, paused: bool) -> str:
+    def pause(self, paused: bool) -> Message:
         return self._observer.pause(self._device, paused)
 
     def clear(self) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from firstsight.english import companion
-from firstsight.events import Event, Request
+from firstsight.meaning.events import Event, Request
+from firstsight.meaning.messages import Message, Say
 from firstsight.wearer import Wearer
 
 # "cancelled": the press was only the start of a longer gesture. It may follow another outcome.
@@ -25,8 +25,6 @@ class Override:
 class ObservedTake(Protocol):
     """One frame and its answer. Times count from the frame's arrival."""
 
-    hold_notice: str
-
     @property
     def held(self) -> bool:
         """While true, the answer is worked out but neither spoken nor sent."""
@@ -39,7 +37,7 @@ class ObservedTake(Protocol):
 
 
 class Observer(Protocol):
-    """The strings returned are spoken to the wearer."""
+    """The messages returned are spoken to the wearer."""
 
     def era(self, device: str) -> Hashable:
         """Takes a value that it never had before whenever a session of this device starts, stops or is forgotten.
@@ -50,7 +48,7 @@ class Observer(Protocol):
     def participant(self, device: str) -> Wearer | None:
         """Who has the device in this era, if not its own wearer. The observer stores what they choose."""
 
-    def notices(self, device: str) -> list[str]: ...
+    def notices(self, device: str) -> list[Message]: ...
 
     def override(self, device: str) -> Override: ...
 
@@ -62,11 +60,11 @@ class Observer(Protocol):
 
     def begin(self, device: str, request: Request, health: dict[str, Any]) -> ObservedTake | None: ...
 
-    def flag(self, take: Any) -> str: ...
+    def flag(self, take: Any) -> Message: ...
 
     def state(self, device: str) -> Recording: ...
 
-    def pause(self, device: str, paused: bool) -> str: ...
+    def pause(self, device: str, paused: bool) -> Message: ...
 
 
 class Unobserved:
@@ -76,7 +74,7 @@ class Unobserved:
     def participant(self, device: str) -> Wearer | None:
         return None
 
-    def notices(self, device: str) -> list[str]:
+    def notices(self, device: str) -> list[Message]:
         return []
 
     def override(self, device: str) -> Override:
@@ -91,11 +89,11 @@ class Unobserved:
     def begin(self, device: str, request: Request, health: dict[str, Any]) -> ObservedTake | None:
         return None
 
-    def flag(self, take: Any) -> str:
-        return companion.NOT_RECORDED
+    def flag(self, take: Any) -> Message:
+        return Say.NOT_RECORDED()
 
     def state(self, device: str) -> Recording:
         return "off"
 
-    def pause(self, device: str, paused: bool) -> str:
-        return companion.NOT_RECORDING
+    def pause(self, device: str, paused: bool) -> Message:
+        return Say.NOT_RECORDING()

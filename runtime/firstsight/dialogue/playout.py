@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
 
 CHUNK_BYTES = 2048
 LEAD_S = 0.5  # rides out a Wi-Fi hiccup, and fits the board's buffer

@@ -2,7 +2,9 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 
+from firstsight.meaning.messages import Message
 from firstsight.protocol import BEAT_S, SILENT_S
 
 MENU_QUIET_S = 3.0  # announcements wait this long after a step of the menu
@@ -45,14 +47,14 @@ class Announcements:
     """Speech that nobody asked for."""
 
     def __init__(self) -> None:
-        self._waiting: deque[str] = deque(maxlen=MAX_WAITING)
+        self._waiting: deque[Message] = deque(maxlen=MAX_WAITING)
         self._quiet_until_s = -math.inf
 
-    def add(self, *texts: str) -> None:
-        self._waiting.extend(texts)
+    def add(self, *messages: Message) -> None:
+        self._waiting.extend(messages)
 
-    def put_back(self, text: str) -> None:
-        self._waiting.appendleft(text)
+    def put_back(self, messages: Sequence[Message]) -> None:
+        self._waiting.extendleft(reversed(messages))
 
     def menu_stepped(self, now_s: float) -> None:
         self._quiet_until_s = now_s + MENU_QUIET_S
@@ -63,8 +65,8 @@ class Announcements:
     def are_welcome(self, now_s: float) -> bool:
         return now_s >= self._quiet_until_s
 
-    def take(self) -> str:
-        """All of them, each once. Empty if there are none."""
-        text = " ".join(dict.fromkeys(self._waiting))
+    def take(self) -> tuple[Message, ...]:
+        """All of them, each once."""
+        messages = tuple(dict.fromkeys(self._waiting))
         self._waiting.clear()
-        return text
+        return messages

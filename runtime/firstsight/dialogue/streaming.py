@@ -5,7 +5,7 @@ from collections import deque
 from enum import Enum, auto
 
 from firstsight.dialogue.answer import Picture
-from firstsight.events import Mode, StreamId
+from firstsight.meaning.events import Mode, StreamId
 
 FRAME_INTERVAL_S = 0.25
 STALL_S = 2.0  # the least time without a fresh frame that is announced

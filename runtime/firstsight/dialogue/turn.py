@@ -10,8 +10,8 @@ from firstsight.dialogue.effects import Effect, Job, Play
 from firstsight.dialogue.numbering import Numbers
 from firstsight.dialogue.observer import ObservedTake, Outcome
 from firstsight.dialogue.playout import Clip, Over, Piece, Playout, Started, tick
-from firstsight.english import notices
-from firstsight.events import Audio, Done, Event, Sentence, Status, Stream, StreamId, Tick, Utterance
+from firstsight.meaning.events import Audio, Done, Event, Sentence, Status, Stream, StreamId, Tick, Utterance
+from firstsight.meaning.messages import Message
 from firstsight.protocol import Chunk, End, Text
 
 STALE_S = 3.0  # how long a stream's sentence may wait for its turn
@@ -27,7 +27,7 @@ class Reply:
     answer: KeptAnswer | None = None  # that the job is making; None for a script
     mark: Bookmark | None = None  # of its next sentence
     take: ObservedTake | None = None
-    announcement: str = ""
+    announcement: tuple[Message, ...] = ()
     unqueued: deque[Utterance] = field(default_factory=deque)  # they stay here while the take is held
     started: bool = False
     told_of_hold: bool = False
@@ -170,7 +170,7 @@ class Turn:
 
     def _queue(self, reply: Reply, utterance: Utterance, now_s: float) -> None:
         sentence, mark = utterance.sentence, None
-        if reply.mark and sentence != notices.EARLIER:
+        if reply.mark and not sentence.dates:
             mark, reply.mark = reply.mark, reply.mark.following
         if self._streaming and any(line.sentence.text == sentence.text for line in self._lines.values()):
             return

@@ -17,10 +17,12 @@ from filelock import FileLock
 from pydantic import ValidationError
 
 from firstsight import config
-from firstsight.bundle import Bundle, Frozen, GraphName, Precision, sha256_of
+from firstsight.bundle import Bundle, sha256_of
+from firstsight.bundle.manifest import GraphName, Precision
+from firstsight.bundle.thresholds import Frozen
 from firstsight.engines import reference
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 
 log = logging.getLogger(__name__)
 

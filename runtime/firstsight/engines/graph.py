@@ -4,7 +4,8 @@ import logging
 import os
 from collections.abc import Callable
 
-from firstsight.bundle import Bundle, GraphName, Precision
+from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import GraphName, Precision
 from firstsight.engines.checked import Accelerator, CheckedGraph, Unbuilt
 from firstsight.engines.checked import Graph as Graph
 from firstsight.engines.cuda import NoGpu

@@ -9,7 +9,7 @@ from pathlib import Path
 import llama_cpp as lib
 import numpy as np
 
-from firstsight.bundle import Quantization
+from firstsight.bundle.manifest import Quantization
 from firstsight.engines.onnx import cores
 from firstsight.errors import Cancelled, FirstsightError
 

@@ -1,4 +1,4 @@
-"""The model in a child process with deadlines, so that a crash or hang costs the detail and never the headline."""
+"""A model in a child process with deadlines, so that its crash or hang costs only its own part of an answer."""
 
 import contextlib
 import itertools
@@ -8,20 +8,16 @@ import queue
 import subprocess
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator
 from threading import Event
 from typing import Any
 
-import numpy as np
 import psutil
 
-from firstsight.bundle import Bundle, Precision
-from firstsight.children import module_command, out_of_reach_of_ctrl_c
-from firstsight.engines.model import Completion, Forgotten, ModelFailed, Prompt, View
-from firstsight.errors import Cancelled
+from firstsight.errors import Cancelled, ModelFailed
+from firstsight.system.processes import module_command, out_of_reach_of_ctrl_c
 
 LOAD_DEADLINE_S = 120.0
-CALL_DEADLINE_S = 30.0
 WORKING_DEADLINES = 3  # a child that still uses the processor may only be starved by headlines, so it gets this many
 _POLL_S = 0.01
 
@@ -115,13 +111,13 @@ class Child:
         self._replies.put((None, None, ModelFailed(f"{self._title}'s process ended")))
 
 
-class SupervisedModel:
-    """A Model for one thread at a time, but for `forget`. It starts on first use, and again after any failure."""
+class Supervised:
+    """A worker that starts on first use, and again after any failure. Calls from several threads take turns."""
 
-    def __init__(self, bundle: Bundle, backend: str, precision: Precision) -> None:
-        self.deadline_s = CALL_DEADLINE_S
-        self._load = (bundle, backend, precision)
+    def __init__(self, module: str, title: str, deadline_s: float, *load: Any) -> None:
+        self.deadline_s, self._life = deadline_s, (module, title, *load)
         self._child: Child | None = None
+        self._turn = threading.Lock()
 
     @property
     def pid(self) -> int | None:
@@ -131,42 +127,31 @@ class SupervisedModel:
         """Begin loading, without waiting for it."""
         if self._child and self._child.loaded and self._child.process.poll() is not None:
             self.close()
-        self._child = self._child or Child("firstsight.engines.worker", "the language model", *self._load)
+        self._child = self._child or Child(*self._life)
         return self._child
 
     def wait_until_loaded(self) -> None:
-        try:
-            self.start().wait_until_loaded(Event())
-        except ModelFailed:
-            self.close()
-            raise
+        with self._sound() as child:
+            child.wait_until_loaded(Event())
+
+    def call(self, method: str, arguments: tuple[Any, ...], cancel: Event) -> Any:
+        with self._sound() as child:
+            return child.call(method, arguments, self.deadline_s, cancel)
+
+    def forget(self) -> None:
+        if child := self._child:
+            child.forget()
 
     def close(self) -> None:
         child, self._child = self._child, None
         if child:
             child.kill()
 
-    def segment(self, pixels: np.ndarray, cancel: Event) -> dict[str, np.ndarray]:
-        return self._call("segment", (pixels,), cancel)
-
-    def look(self, view: View, cancel: Event, reuse: bool = False) -> dict[str, float]:
-        return self._call("look", (view, reuse), cancel)
-
-    def complete(self, prompts: Sequence[Prompt], cancel: Event) -> list[Completion]:
-        return self._call("complete", (prompts,), cancel)
-
-    def probe(self, questions: Sequence[str], cancel: Event) -> list[float]:
-        return self._call("probe", (questions,), cancel)
-
-    def forget(self) -> None:
-        if child := self._child:
-            child.forget()
-
-    def _call(self, method: str, arguments: tuple[Any, ...], cancel: Event) -> Any:
-        try:
-            return self.start().call(method, arguments, self.deadline_s, cancel)
-        except Forgotten:
-            raise  # the worker is sound
-        except ModelFailed:
-            self.close()
-            raise
+    @contextlib.contextmanager
+    def _sound(self) -> Iterator[Child]:
+        with self._turn:
+            try:
+                yield self.start()
+            except ModelFailed:
+                self.close()
+                raise

@@ -8,22 +8,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from firstsight.engines.model import Forgotten, ModelFailed
-from firstsight.errors import FirstsightError
-
-NICENESS = 10  # a headline in the parent takes the cores at once
-
-
-def main() -> None:
-    from firstsight.engines.vlm import Vlm  # not in Whisper's process, which has no use for it
-
-    if sys.platform == "win32":
-        import psutil
-
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        os.nice(NICENESS)
-    serve(Vlm)
+from firstsight.errors import FirstsightError, ModelFailed
 
 
 def serve(load: Callable[..., Any]) -> None:
@@ -63,15 +48,9 @@ def serve(load: Callable[..., Any]) -> None:
                     model.cancelled = unwanted = method != "forget" and number <= abandoned
                 # Calls that are cancelled faster than they are answered would pile up before everyone else's.
                 result = None if unwanted else getattr(model, method)(*arguments)
-        except Forgotten as error:
-            failure = Forgotten(str(error))
         except Exception as error:
             failure = ModelFailed(str(error) if isinstance(error, FirstsightError) else repr(error))
         if method != "forget":  # nobody waits for that
             # An unwanted answer would lie in the parent's queue until its next call.
             pickle.dump((number, None if 0 < number <= abandoned else result, failure), replies)
             replies.flush()
-
-
-if __name__ == "__main__":
-    main()

@@ -13,11 +13,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import firstsight_firmware
-from firstsight.children import module_command
 from firstsight.config import Settings, cache
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio
-from firstsight.files import write_atomically
+from firstsight.meaning.events import Audio
+from firstsight.system.files import write_atomically
+from firstsight.system.processes import module_command
 from firstsight_firmware import sounds
 from firstsight_firmware.settings import DIGEST_PATH
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from firstsight.config import Camera
-from firstsight.scene import Scene
+from firstsight.meaning.scene import Scene
 from firstsight.vision.frame import Frame, decode
 
 Point = tuple[float, float]  # shares of the frame's width and height, from its top left
@@ -24,7 +24,7 @@ def locate_cup(jpeg: bytes, detect: Callable[[Frame], Scene]) -> Point | None:
     found = []
     for rotation_deg in ROTATIONS:
         scene = detect(decode(jpeg, Camera(rotation_deg=rotation_deg)))
-        for thing in scene.objects:
+        for thing in scene.boxed:
             if thing.label in CUPS:
                 x, y, w, h = thing.box
                 centre = ((x + w / 2) / scene.width, (y + h / 2) / scene.height)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 
 from firstsight import protocol
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio
 from firstsight.flash import orientation
 from firstsight.flash.console import BoardConsole
 from firstsight.link import pairings
 from firstsight.link.serial import HELLO
-from firstsight.scene import Scene
+from firstsight.meaning.events import Audio
+from firstsight.meaning.scene import Scene
 from firstsight.vision.frame import Frame
 
 PRESS_S = 20.0

@@ -2,28 +2,25 @@
 
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from firstsight import modes
-from firstsight.bundle import Bundle
-from firstsight.engines.model import ModelFailed
 from firstsight.engines.onnx import cores
-from firstsight.engines.supervisor import Child
-from firstsight.english import commands
+from firstsight.engines.supervisor import Supervised
 from firstsight.errors import Cancelled, FirstsightError
-from firstsight.events import Done, Event, Handover, Request
 from firstsight.hearing import remembering
 from firstsight.hearing.sound import RATE_HZ, samples_of
 from firstsight.hearing.voices import VoiceDetector, spec_of
-from firstsight.hearing.whisper import Hypothesis, Transcription
-from firstsight.meaning import Intent, Query, Refusal
-from firstsight.modes.context import Unusable
+from firstsight.hearing.whisper import Hypothesis, Transcription, gates_of
+from firstsight.meaning.events import Done, Event, Handover, Request
+from firstsight.meaning.queries import Intent, Query
+from firstsight.meaning.statements import Refusal
+from firstsight.meaning.wishes import Errand, Glimpse, Heard, Lesson, Recording, Wish
 from firstsight.pipeline import Pipeline
 from firstsight.policy import Policy
-from firstsight.talk import Errand, Glimpse, Heard, Lesson, Recording, Wish
+from firstsight.view import Unusable
 
 DEADLINE_S = 15.0
 MARGIN_S = 0.3  # kept on either side of the voice
@@ -35,40 +32,14 @@ _GUESSED = (Intent.VERIFY, Intent.OPEN, Intent.COLOUR)
 _ECHOED = (Intent.VERIFY, Intent.OPEN, Intent.LOOK_UP, Intent.IDENTIFY)
 
 
-class Recogniser:
-    """Whisper in a child process with a deadline, for one thread at a time. It starts again after any failure."""
-
-    def __init__(self, bundle: Bundle) -> None:
-        self.deadline_s = DEADLINE_S
-        self._load = (bundle, spec_of(bundle), cores())
-        self._child: Child | None = None
-
-    def start(self) -> Child:
-        """Begin loading, without waiting for it."""
-        if self._child and self._child.loaded and self._child.process.poll() is not None:
-            self.close()
-        self._child = self._child or Child("firstsight.hearing.worker", "Whisper", *self._load)
-        return self._child
-
-    def transcribe(self, samples: np.ndarray, cancel: threading.Event) -> Transcription:
-        try:
-            return self.start().call("transcribe", (samples,), self.deadline_s, cancel)
-        except ModelFailed:
-            self.close()
-            raise
-
-    def close(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.kill()
-
-
 class Ears:
     """The models load during the first request, so that a wearer who never talks pays nothing for them."""
 
     def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline, self._gates = pipeline, spec_of(pipeline.bundle).gates
-        self.recogniser = Recogniser(pipeline.bundle)
+        bundle, spec = pipeline.bundle, spec_of(pipeline.bundle)
+        self._pipeline, self._gates, self._understanding = pipeline, gates_of(spec), pipeline.tools.understanding
+        self._measured = spec.gates is not None
+        self.recogniser = Supervised("firstsight.hearing.worker", "Whisper", DEADLINE_S, bundle, spec, cores())
 
     def hear(self, recording: Recording, cancel: threading.Event | None = None) -> Heard:
         self.recogniser.start()
@@ -82,7 +53,7 @@ class Ears:
             return Heard(voiced=True)
         start_s, end_s = max(span.start_s - MARGIN_S, 0), min(span.end_s + MARGIN_S, length_s)
         speech = samples[round(start_s * RATE_HZ) : round(end_s * RATE_HZ)]
-        transcription = self.recogniser.transcribe(speech, cancel or threading.Event())
+        transcription = self.recogniser.call("transcribe", (speech,), cancel or threading.Event())
         words, wish = self.understood(transcription, span.faint)
         return Heard(span.sure, words if wish else "", wish, end_s)
 
@@ -95,19 +66,18 @@ class Ears:
         words, sure = best.words, best.log_probability >= gates.sure_log_probability
         if self._is_foreign(transcription):
             return words, None
-        wish = (
-            commands.wish_of(words) if sure or (not faint and best.log_probability >= gates.log_probability) else None
-        )
+        heard = sure or (not faint and best.log_probability >= gates.log_probability)
+        wish = self._understanding.wish(words) if heard else None
         query = self._admitted(words) if wish and wish.what == "ask" else None
         if not (wish and isinstance(query, Query)):  # a refusal names its own subject
-            return words, wish
+            return words, wish and replace(wish, echo=None)
         if query.intent is Intent.WATCH:
             return words, Wish("watch")
         if query.intent in _GUESSED:
             rivals = (each.words for each in others if self._nats(best) - self._nats(each) <= gates.rival_nats)
             if not sure or any(_is_dangerous(self._admitted(each)) for each in rivals):
                 return words, None
-        echo = commands.echo(words) if query.intent in _ECHOED else ""
+        echo = wish.echo if query.intent in _ECHOED or not self._measured else None
         return words, replace(wish, of_print=query.intent in modes.OF_PRINT, echo=echo)
 
     def run(self, errand: Errand, cancel: threading.Event) -> Iterator[Event | Heard]:
@@ -146,22 +116,18 @@ class Ears:
 
     def _nats(self, hypothesis: Hypothesis) -> float:
         """Whisper does not know that a "bottle" is asked about more often than a "battle"."""
-        strange = commands.strange_words(hypothesis.words, self._pipeline.tools.names)
+        strange = self._understanding.strange_words(hypothesis.words)
         return hypothesis.log_probability * hypothesis.tokens - strange * self._gates.strange_word_nats
 
     def _admitted(self, words: str) -> Query | Refusal | None:
-        tools = self._pipeline.tools
-        asked = tools.understanding.question(words)
-        return Policy(tools.sight.catalogue).admit(asked) if asked else None
+        asked = self._understanding.question(words)
+        return Policy(self._pipeline.tools.catalogue).admit(asked) if asked else None
 
     def _glimpse(self, request: Request, cancel: threading.Event) -> None:
-        context = self._pipeline.context(request, cancel)
-        try:
-            frame = context.decode()
-            context.check(frame)
-        except (Unusable, FirstsightError):  # the answer will say so
-            return
-        context.see(frame)
+        view = self._pipeline.context(request, cancel).view
+        with suppress(Unusable, FirstsightError):  # the answer will say so
+            view.check()
+            _ = view.glance
 
 
 def _is_dangerous(query: Query | Refusal | None) -> bool:

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Iterator
 from dataclasses import replace
 
-from firstsight.english import commands
-from firstsight.events import Audio, Done, Event, Request, Status, Stream
 from firstsight.hearing.ears import Ears
 from firstsight.hearing.remembering import learn
+from firstsight.meaning.events import Audio, Done, Event, Request, Status, Stream
+from firstsight.meaning.messages import Message, Say
+from firstsight.meaning.wishes import STREAMS, Lesson, Recording
 from firstsight.pipeline import Pipeline
-from firstsight.talk import STREAMS, Lesson, Recording
 
 
 class SpokenRequest:
@@ -28,13 +28,13 @@ class SpokenRequest:
     def answer(self, request: Request, cancel: threading.Event) -> Iterator[Event]:
         wish = self._wish
         if wish is None:
-            yield from self._say(commands.NOT_CAUGHT, request, "unusable")
+            yield from self._say(Say.NOT_CAUGHT(), request, "unusable")
         elif wish.what == "help":
-            yield from self._say(commands.HELP, request)
+            yield from self._say(Say.HELP(), request)
         elif wish.what == "forget" and wish.words:
             yield from learn(self._pipeline, Lesson(request, "forget"), cancel)
         elif not request.image:
-            yield from self._say(commands.heard(self.words), request)
+            yield from self._say(Say.HEARD(words=self.words), request)
         elif wish.what == "remember":
             yield from learn(self._pipeline, Lesson(request), cancel)
         elif wish.what == "ask" or wish.what in STREAMS:
@@ -42,8 +42,8 @@ class SpokenRequest:
                 yield self._pipeline.say(wish.echo, request.settings)
             yield from self._pipeline.answer(request, cancel)
         else:
-            yield from self._say(f"{commands.heard(self.words)} {commands.NEEDS_A_WEARABLE}", request)
+            yield from self._say(Say.NEEDS_A_WEARABLE(words=self.words), request)
 
-    def _say(self, text: str, request: Request, status: Status = "ok") -> Iterator[Event]:
-        yield self._pipeline.say(text, request.settings)
+    def _say(self, message: Message, request: Request, status: Status = "ok") -> Iterator[Event]:
+        yield self._pipeline.say(message, request.settings)
         yield Done(status)

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
 from firstsight.speech.cards import Card, CardError, Device
 
 BLOCK_S = 0.1

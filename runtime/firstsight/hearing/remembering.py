@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from firstsight.english import commands
 from firstsight.errors import Cancelled, FirstsightError
-from firstsight.events import Done, Event, Request
+from firstsight.meaning.events import Done, Event, Request
+from firstsight.meaning.messages import Message, Say
+from firstsight.meaning.wishes import Lesson
 from firstsight.pipeline import Pipeline
-from firstsight.talk import Lesson
 from firstsight.wearer import Wearer
 
 if TYPE_CHECKING:
@@ -42,20 +42,20 @@ def learn(pipeline: Pipeline, lesson: Lesson, cancel: threading.Event) -> Iterat
     except Cancelled:
         return
     except Unteachable as error:
-        said, done = commands.not_remembered(error.objection), Done("unusable")
+        said, done = Say.UNTEACHABLE(objection=error.objection), Done("unusable")
     except (FirstsightError, OSError) as error:
-        said = commands.NOT_REMEMBERED if lesson.what == "remember" else commands.NOT_FORGOTTEN
+        said = Say.NOT_REMEMBERED() if lesson.what == "remember" else Say.NOT_FORGOTTEN()
         done = Done("error", str(error))
     yield pipeline.say(said, request.settings)
     yield done
 
 
-def _remember(pipeline: Pipeline, request: Request, wearer: Wearer, last: _Last, cancel: threading.Event) -> str:
+def _remember(pipeline: Pipeline, request: Request, wearer: Wearer, last: _Last, cancel: threading.Event) -> Message:
     from firstsight.teaching import store
     from firstsight.teaching.lesson import Teacher
 
     last.change = None  # if this fails, "forget that" must not reach an earlier lesson
-    teacher = Teacher(pipeline.tools.sight, pipeline.tools.reader)
+    teacher = Teacher(pipeline.tools.sight, pipeline.tools.reader, pipeline.language)
     name = store.tidied(request.words)
     known = store.find(store.load(wearer.owner), name)
     thing = teacher.thing(name, [teacher.example(request.image, request.camera)], known)
@@ -63,26 +63,26 @@ def _remember(pipeline: Pipeline, request: Request, wearer: Wearer, last: _Last,
         raise Cancelled
     last.change, last.at_s = store.learn(thing, wearer), time.monotonic()
     assert last.change.after
-    return commands.remembered(last.change.name, len(last.change.after.photos))
+    return Say.REMEMBERED(name=last.change.name, photos=len(last.change.after.photos))
 
 
-def _forget(name: str, wearer: Wearer, last: _Last) -> str:
+def _forget(name: str, wearer: Wearer, last: _Last) -> Message:
     from firstsight.teaching import store
 
     try:
         last.change, last.at_s = store.forget(name, wearer), time.monotonic()
     except store.NotTaught:
-        return commands.not_theirs(name, everyones=bool(store.find(store.load(), name)))
-    return commands.forgotten(last.change.name)
+        return Say.NOT_THEIRS(name=name, everyones=bool(store.find(store.load(), name)))
+    return Say.FORGOTTEN(name=last.change.name)
 
 
-def _undo(wearer: Wearer, last: _Last, lessons_only: bool) -> str:
+def _undo(wearer: Wearer, last: _Last, lessons_only: bool) -> Message:
     from firstsight.teaching import store
 
     change = last.change
     if change is None or time.monotonic() - last.at_s > UNDO_S or (lessons_only and change.after is None):
-        return commands.NOTHING_TO_UNDO
+        return Say.NOTHING_TO_UNDO()
     undone, last.change = store.undo(change, wearer), None
     if not undone:
-        return commands.NOTHING_TO_UNDO
-    return commands.undone(change.name, known_before=bool(change.before), known_after=bool(change.after))
+        return Say.NOTHING_TO_UNDO()
+    return Say.UNDONE(name=change.name, known_before=bool(change.before), known_after=bool(change.after))

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from firstsight.bundle import Bundle, HearingSpec
+from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import HearingSpec
 from firstsight.engines.onnx import open_session
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio
 from firstsight.hearing.sound import RATE_HZ, samples_of
+from firstsight.meaning.events import Audio
 
 _FRAME, _CONTEXT = 512, 64  # samples. Each frame is given with the end of the one before
 _ASLEEP_DB = -90
@@ -41,7 +42,7 @@ def prominence_db(samples: np.ndarray, voiced: np.ndarray) -> float:
 class VoiceDetector:
     def __init__(self, bundle: Bundle) -> None:
         spec = spec_of(bundle)
-        self._gates, self._session = spec.gates, open_session(bundle.file(spec.detector), arena=False)
+        self._gates, self._session = spec.voice, open_session(bundle.file(spec.detector), arena=False)
 
     def chances(self, samples: np.ndarray) -> np.ndarray:
         """Of a voice, in each FRAME_S."""

@@ -12,7 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-from firstsight.bundle import Bundle, HearingSpec
+from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import HearingSpec
+from firstsight.bundle.thresholds import HearingGates
 
 FFT_SAMPLES, HOP_SAMPLES, FRAMES_A_SECOND = 400, 160, 100
 WHOLE_WINDOW_S = 30
@@ -20,6 +22,18 @@ WHOLE_WINDOW_S = 30
 _LEAST_WINDOW_S, _SPARE_WINDOW_S = 15, 8
 _BEAMS = 5
 _TOKENS_A_SECOND, _SPARE_TOKENS = 7, 8  # more than anyone says. Past that it is repeating itself
+
+
+def gates_of(spec: HearingSpec) -> HearingGates:
+    """One that has not been measured gets Whisper's own two limits, and must be more likely English than not."""
+    return spec.gates or HearingGates(
+        no_speech=0.6,
+        log_probability=-1.0,
+        sure_log_probability=-1.0,
+        strange_word_nats=0.0,
+        rival_nats=1e9,
+        doubtful_english=((0.5, 0.0),),
+    )
 
 
 @dataclass(frozen=True)
@@ -88,7 +102,9 @@ class Whisper:
         found = zip(result.sequences, result.scores, strict=True)
         ended = [(tokens, score) for tokens, score in found if len(tokens) < most - 1]
         hypotheses = [Hypothesis(self._decoder.decode(tokens).strip(), len(tokens), score) for tokens, score in ended]
-        in_question = any(score < needed for _, score in ended[:1] for _, needed in self._spec.gates.doubtful_english)
+        in_question = any(
+            score < needed for _, score in ended[:1] for _, needed in gates_of(self._spec).doubtful_english
+        )
         languages = self._model.detect_language(encoded)[0] if in_question and self._model.is_multilingual else []
         return Transcription(tuple(hypotheses), result.no_speech_prob, dict(languages).get("<|en|>", 1.0))
 

@@ -14,7 +14,6 @@ from firstsight import protocol
 from firstsight.config import Settings
 from firstsight.dialogue import Dialogue, Forget, Hush, Job, Microphone, Observer, Offsets, Play
 from firstsight.errors import FirstsightError
-from firstsight.events import Event
 from firstsight.hub.inbox import Arrival, Inbox
 from firstsight.hub.microphones import Microphones
 from firstsight.hub.outputs import Outputs
@@ -22,11 +21,13 @@ from firstsight.hub.pipelines import Answerer, Hearer, Opener, Pipelines
 from firstsight.hub.saver import Saver
 from firstsight.hub.scheduler import Scheduler
 from firstsight.hub.settings import ServedSettings
+from firstsight.languages import Language
 from firstsight.link import Link, pairings
 from firstsight.link.mqtt import MqttLink
 from firstsight.link.pairings import Pairing
 from firstsight.link.watched import Watched
-from firstsight.talk import Heard
+from firstsight.meaning.events import Event
+from firstsight.meaning.wishes import Heard
 
 BUSY_TICK_S = 0.025
 IDLE_TICK_S = 0.1
@@ -43,8 +44,8 @@ class _Served:
 class Hub:
     """Links may be started before the pipeline is ready. What they bring waits until `run`."""
 
-    def __init__(self, links: Sequence[Link], observer: Observer | None = None) -> None:
-        self._links, self._observer = links, observer
+    def __init__(self, links: Sequence[Link], language: Language, observer: Observer | None = None) -> None:
+        self._links, self._language, self._observer = links, language, observer
         self._id = secrets.randbits(30) + 1  # a small integer on the board
         self._saver = Saver()
         self._settings = ServedSettings(self._saver)
@@ -130,7 +131,7 @@ class Hub:
     def _read(self, device: str, served: _Served, message: Arrival) -> None:
         if served.link is None:
             self._outputs.wake(device)
-        served.link, served.dialogue.narrow = message.link, message.link.narrow
+        served.link, served.dialogue.setup.narrow = message.link, message.link.narrow
         served.dialogue.received(message.channel, message.payload, message.arrived_s)
 
     def _overhear(self, device: str, served: _Served) -> None:
@@ -159,7 +160,7 @@ class Hub:
                 case Hush():
                     self._outputs.hush(device)
                 case Microphone(open=True):
-                    self._microphones.open(device, served.dialogue.settings.microphone_device)
+                    self._microphones.open(device, served.dialogue.setup.settings.microphone_device)
                 case Microphone():
                     self._microphones.close(device)
                 case Offsets(volume, rate_wpm):
@@ -187,10 +188,9 @@ class Hub:
         for device, pairing in paired.items():
             if device not in self._served:
                 own = pairings.wearer_of(device, pairing)
-                self._served[device] = _Served(Dialogue(device, self._id, self._observer, own), pairing)
-            dialogue = self._served[device].dialogue
-            dialogue.settings, dialogue.camera = settings, pairing.camera
-            dialogue.hears = self._pipelines.ears is not None
+                self._served[device] = _Served(Dialogue(own, self._language, self._id, self._observer), pairing)
+            setup = self._served[device].dialogue.setup
+            setup.settings, setup.camera, setup.hears = settings, pairing.camera, self._pipelines.ears is not None
 
     def _ready_bundles(self) -> None:
         """A trial's bundle is loaded before its first press, and kept until every trial is over."""

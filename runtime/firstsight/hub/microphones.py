@@ -5,8 +5,8 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field
 
-from firstsight.events import Audio
 from firstsight.hearing import microphone
+from firstsight.meaning.events import Audio
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
 from firstsight.speech.output import STALL_S, OutputError, Player
 
 log = logging.getLogger(__name__)

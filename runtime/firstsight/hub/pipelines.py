@@ -9,8 +9,9 @@ from typing import Protocol
 
 from firstsight.config import Settings
 from firstsight.errors import FirstsightError
-from firstsight.events import Event, Request, Sentence, Utterance
-from firstsight.talk import Errand, Heard
+from firstsight.meaning.events import Event, Request, Sentence, Utterance
+from firstsight.meaning.messages import Message
+from firstsight.meaning.wishes import Errand, Heard
 
 
 class Answerer(Protocol):
@@ -19,6 +20,8 @@ class Answerer(Protocol):
     def answer(self, request: Request, cancel: threading.Event) -> Iterator[Event]: ...
 
     def utter(self, sentence: Sentence, settings: Settings, /) -> Utterance: ...
+
+    def say(self, message: Message, settings: Settings, /) -> Utterance: ...
 
     def forget(self) -> None: ...
 

@@ -19,10 +19,10 @@ from dataclasses import dataclass, field
 
 from firstsight.config import Settings
 from firstsight.dialogue import Job, Script
-from firstsight.english.notices import FAILED, notice
-from firstsight.events import Done, Event, Handover, Request, Sentence, Utterance
 from firstsight.hub.pipelines import Pipelines
-from firstsight.talk import Glimpse, Heard, Lesson, Recording
+from firstsight.meaning.events import Done, Event, Handover, Request, Sentence, Utterance
+from firstsight.meaning.messages import Say
+from firstsight.meaning.wishes import Glimpse, Heard, Lesson, Recording
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ class Scheduler:
         hung_s: float = 30.0,
     ) -> None:
         self._pipelines, self._deliver = pipelines, deliver
-        self._apology = pipelines.own.utter(notice(FAILED), settings)  # made now, since it may be the voice that fails
+        self._apology = pipelines.own.say(Say.FAILED(), settings)  # made now, since it may be the voice that fails
         self._changed = threading.Condition()
         self._quick = _Lane("quick", hung_s)
         self._reading = _Lane("reading", 4 * hung_s)

@@ -8,11 +8,10 @@ from typing import Literal, Protocol
 
 import psutil
 
-from firstsight import board
 from firstsight.config import Settings
-from firstsight.english import companion
-from firstsight.english.notices import notice
-from firstsight.events import Done, Event, Handover, Mode, Request, Sentence, Utterance
+from firstsight.meaning.events import Done, Event, Handover, Mode, Request, Sentence, Utterance
+from firstsight.meaning.messages import Message, Say
+from firstsight.system import computer
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +37,8 @@ class WithModel(Protocol):
 
     def utter(self, sentence: Sentence, settings: Settings, /) -> Utterance: ...
 
+    def say(self, message: Message, settings: Settings, /) -> Utterance: ...
+
     def forget(self) -> None: ...
 
 
@@ -56,7 +57,7 @@ class Strain:
 
     def check(self) -> Cause | None:
         """It may unload the model, so nothing else may be using that."""
-        heat_c, free_bytes = board.temperature_c(), available_bytes()
+        heat_c, free_bytes = computer.temperature_c(), available_bytes()
         self._hot = heat_c is not None and heat_c >= (COOL_C if self._hot else HOT_C)
         if free_bytes >= self._resume_bytes:
             self._resume_bytes = 0
@@ -65,7 +66,7 @@ class Strain:
             self._resume_bytes = 2 * SHORT_BYTES + max(0, available_bytes() - free_bytes)
         cause: Cause | None = "memory" if self._resume_bytes else "heat" if self._hot else None
         if cause != self._cause:
-            log.warning("%s", f"{companion.STRAINS[cause]}: headlines only." if cause else "Back to whole answers.")
+            log.warning("%s", f"Headlines only, because of {cause}." if cause else "Back to whole answers.")
         self._cause = cause
         return cause
 
@@ -79,6 +80,9 @@ class Sparing:
     def utter(self, sentence: Sentence, settings: Settings) -> Utterance:
         return self._pipeline.utter(sentence, settings)
 
+    def say(self, message: Message, settings: Settings) -> Utterance:
+        return self._pipeline.say(message, settings)
+
     def forget(self) -> None:
         self._pipeline.forget()
 
@@ -91,6 +95,6 @@ class Sparing:
                 cause = self._strain.check()  # only one answer at a time is past such a Handover
                 if cause and request.mode in _GIVEN_UP[cause]:
                     # Said every time, since silence would pass for a scene with nothing more in it.
-                    yield self.utter(notice(companion.given_up(cause, request.mode)), request.settings)
+                    yield self.say(Say.GIVEN_UP(strain=cause, mode=request.mode), request.settings)
                     yield Done("ok", ends_stream=True)
                     return

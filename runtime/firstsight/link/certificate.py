@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from firstsight.config import home
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 
 # cryptography is imported where it is used: the broker's process needs only the paths, and must stay small.
 

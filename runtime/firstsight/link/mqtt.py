@@ -11,12 +11,12 @@ from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from firstsight import board
 from firstsight.errors import FirstsightError
 from firstsight.link import Receiver
 from firstsight.link.certificate import IGNORE_DATES
 from firstsight.link.pairings import Credentials
 from firstsight.protocol import UP, topic
+from firstsight.system import computer
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class _Pinned(ssl.SSLContext):
 
     def wrap_socket(self, sock: socket.socket, *args: Any, **kwargs: Any) -> ssl.SSLSocket:
         # A Jetson can start in 1970. Our own certificate's dates mean nothing; another's count once the clock is set.
-        undated = self.server_name or not board.clock_is_set()
+        undated = self.server_name or not computer.clock_is_set()
         self.verify_flags = ssl.VerifyFlags(int(self.verify_flags) & ~IGNORE_DATES | (IGNORE_DATES if undated else 0))
         if self.server_name:
             kwargs["server_hostname"] = self.server_name

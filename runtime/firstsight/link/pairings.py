@@ -16,9 +16,9 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from firstsight.config import Camera, explain, home
 from firstsight.errors import FirstsightError
-from firstsight.files import locked, write_atomically
 from firstsight.link import certificate
 from firstsight.link.certificate import companion_name as companion_name
+from firstsight.system.files import locked, write_atomically
 from firstsight.wearer import Offsets, Owner, Wearer
 
 VERSION = 2

@@ -10,10 +10,10 @@ import sys
 import threading
 from contextlib import suppress
 
-from firstsight.children import module_command, next_line, out_of_reach_of_ctrl_c
 from firstsight.errors import FirstsightError
 from firstsight.link import certificate
 from firstsight.link.pairings import Credentials
+from firstsight.system.processes import module_command, next_line, out_of_reach_of_ctrl_c
 
 log = logging.getLogger(__name__)
 

@@ -3,13 +3,13 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from firstsight.events import Tick
-from firstsight.meaning import PrintNote
-from firstsight.modes.context import Context, Step, Unusable
-from firstsight.page import Move
+from firstsight.meaning.events import Tick
+from firstsight.meaning.page import Move
+from firstsight.meaning.statements import PrintNote
+from firstsight.modes.context import Context, Step
+from firstsight.view import AIMING_SIDE_PX, Unusable
 from firstsight.vision.check import flaw_of
 
-_AIMING_SIDE_PX = 1000
 # In frames, of which there are one or two a second.
 _REPEAT_FRAMES, _SEARCH_REPEAT_FRAMES = 4, 12
 _SOFT_FRAMES = 6  # holding still has not helped, so it is too near for a fixed lens
@@ -27,10 +27,8 @@ class _Aim:
 def aimed(context: Context) -> Generator[Step, None, bool]:
     """Returns whether this frame is the one to read."""
     state, stream = context.memory.of(_Aim), context.request.stream
-    frame = context.decode(_AIMING_SIDE_PX)
-    with context.timed("ocr"):
-        moves = context.tools.reader.moves(frame)
-    flaw = flaw_of(frame.image) if moves else None
+    moves = context.view.moves
+    flaw = flaw_of(context.view.frame(AIMING_SIDE_PX).image) if moves else None
     if Move.SEARCH not in moves:
         state.print_frames += 1
     elif flaw == "dark":

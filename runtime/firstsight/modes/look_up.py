@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from firstsight.english import facts
-from firstsight.events import Handover, Seen
-from firstsight.meaning import Fact, Headline, Notice, NotPrinted, Opening, PrintNote, Query, Quote, Remark, WayUp
+from firstsight.languages.printed import Lines
+from firstsight.meaning.events import Handover, Seen
+from firstsight.meaning.page import Cut, Page, Passage, Unread
+from firstsight.meaning.queries import Fact, Query
+from firstsight.meaning.statements import Headline, Notice, NotPrinted, Opening, PrintNote, Quote, Remark, WayUp
 from firstsight.modes.context import Context, Step
-from firstsight.modes.sightings import sightings_in
-from firstsight.page import Cut, Page, Passage, Unread
 
 # What was not read could undo what was, as a warning undoes a dose.
 _CONDITIONAL = (Fact.DOSE, Fact.INGREDIENTS, Fact.WARNING, Fact.COOKING)
@@ -16,15 +16,15 @@ _MOST_PAGES = 20  # to search in silence
 
 def look_up(context: Context, query: Query) -> Iterator[Step]:
     assert query.fact
-    request = context.request
+    printed = context.tools.printed
     yield Handover(to_model=False)
-    first: tuple[Page, facts.Answer] | None = None
+    first: tuple[Page, Lines] | None = None
     pages, skipped = 0, False
-    for page in context.tools.reader.whole_pages(request.image, request.camera, context.cancel):
-        answer, pages = facts.look_up(page, query.fact, query.targets), pages + 1
+    for page in context.view.pages():
+        answer, pages = printed.look_up(page, query.fact, query.targets), pages + 1
         if answer.exact:
             yield from (PrintNote(code, asked=query.fact) for code in answer.barcodes)
-            named = (PrintNote(code, context.taught.name_of(code)) for code in page.barcodes)
+            named = (PrintNote(code, context.view.taught.name_of(code)) for code in page.barcodes)
             yield from (note for note in named if note.own_name and query.fact is Fact.TITLE)
             yield from _quotes(answer.passages, Opening.FIRST)
             yield from _comments(page, answer.passages)
@@ -51,7 +51,7 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
         yield from [Notice(Remark.PAGES_UNSEARCHED)] * skipped
         return
     yield NotPrinted(query.fact, answer.missing)
-    nearest = answer.passages or facts.look_up(page, Fact.TITLE).passages
+    nearest = answer.passages or printed.look_up(page, Fact.TITLE).passages
     yield from _quotes(nearest, Opening.FIRST if answer.passages else Opening.LARGEST)
     yield from _comments(page, nearest) if answer.passages else ()
     yield from _gaps(page)
@@ -61,14 +61,9 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
 
 def way_up(context: Context, query: Query) -> Iterator[Step]:
     """From the print alone, since the language model says no whichever way up a thing is."""
-    from firstsight.reading.reader import READING_SIDE_PX
-
     yield Handover(to_model=False)
-    frame = context.decode(READING_SIDE_PX)
-    with context.timed("ocr"):
-        top = context.tools.reader.top(frame)
-    if not top and frame.typeset is None:
-        context.check(context.decode())
+    if not (top := context.view.top):
+        context.view.check()
     yield WayUp(top) if top else Notice(Remark.CANNOT_TELL_WAY_UP)
 
 
@@ -99,14 +94,11 @@ def _offer(page: Page, quoted: Sequence[Passage], more: bool) -> Iterator[Notice
 
 def _without_print(context: Context, page: Page) -> Iterator[Step]:
     """What is in view tells the asker whether to turn the thing round, or to aim elsewhere."""
-    yield from (PrintNote(code, context.taught.name_of(code)) for code in page.barcodes)
+    yield from (PrintNote(code, context.view.taught.name_of(code)) for code in page.barcodes)
     if page.unread:
         yield from (Notice(Remark.UNREADABLE_TEXT) if each is Unread.PRINT else PrintNote(each) for each in page.unread)
         return
-    frame = context.decode()
-    if frame.typeset is None:  # no camera is to blame for a PDF
-        context.check(frame)  # only now, because a page of fine print can pass for a blank one
+    context.view.check()  # only now, because a page of fine print can pass for a blank one
     yield Notice(Remark.NO_TEXT)
-    scene = context.see(frame).scene
-    yield Seen(scene)
-    yield Headline(context.policy.headline(sightings_in(scene, context.policy))[:1])
+    yield Seen(context.view.scene)
+    yield Headline(context.headline()[:1])

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from firstsight.engines.model import ModelFailed
-from firstsight.errors import Cancelled, FirstsightError
-from firstsight.events import Done, Dropped, Handover, Seen, Tick
-from firstsight.meaning import Notice, PrintNote, Remark, Remedy, Statement
-from firstsight.modes.context import Context, Step, StreamOver, Unusable
-from firstsight.page import Unread
+from firstsight.errors import Cancelled, FirstsightError, ModelFailed
+from firstsight.meaning.events import Done, Dropped, Handover, Seen, Tick
+from firstsight.meaning.page import Unread
+from firstsight.meaning.statements import Notice, PrintNote, Remark, Remedy, Statement
+from firstsight.modes.context import Context, Step, StreamOver
+from firstsight.view import Unusable
 from firstsight.vision.frame import BadImage, CostlyPage, ImageTooLarge, LockedFile, Unopenable
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ _REMARKS = {
 
 
 def concluded(context: Context, steps: Iterator[Step]) -> Iterator[Statement | Seen | Tick | Handover | Dropped | Done]:
-    done, problem = Done("ok", stages_ms=context.timed.stages_ms), None
+    done, problem = Done("ok", stages_ms=context.view.timed.stages_ms), None
     try:
         for step in steps:
             if isinstance(step, StreamOver):

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from firstsight.barcode import Barcode
-from firstsight.events import Handover
-from firstsight.meaning import Notice, Opening, PrintNote, Query, Quote, Remark
+from firstsight.meaning.barcode import Barcode
+from firstsight.meaning.events import Handover
+from firstsight.meaning.page import Cut, Mirrored, PageStart, Part, Passage, Unread
+from firstsight.meaning.queries import Query
+from firstsight.meaning.statements import Notice, Opening, PrintNote, Quote, Remark
 from firstsight.modes.aim import aimed
 from firstsight.modes.context import Context, Step, StreamOver
-from firstsight.page import Cut, Mirrored, PageStart, Part, Passage, Unread
 
 
 def read(context: Context, query: Query) -> Iterator[Step]:
@@ -33,15 +34,15 @@ def read(context: Context, query: Query) -> Iterator[Step]:
                 yield PrintNote(part)
                 block, paged, found = None, True, False
             case Barcode():
-                yield PrintNote(part, context.taught.name_of(part))
+                yield PrintNote(part, context.view.taught.name_of(part))
             case Unread.PRINT if block is None:
                 yield Notice(Remark.UNREADABLE_TEXT)
             case _:
                 yield PrintNote(part)
         found |= not isinstance(part, PageStart | Mirrored)
     if not found:
-        if not paged and (frame := context.decode()).typeset is None:  # no camera is to blame for a PDF
-            context.check(frame)  # only now, because a page of fine print can pass for a blank one
+        if not paged:
+            context.view.check()  # only now, because a page of fine print can pass for a blank one
         yield Notice(Remark.NO_TEXT)
 
 
@@ -49,9 +50,9 @@ def _parts(context: Context) -> Iterator[Part]:
     """Timed one by one, since the time between them is the listener's."""
     from firstsight.reading.passages import passages
 
-    parts = passages(context.tools.reader.pages(context.request.image, context.request.camera, context.cancel))
+    parts = passages(context.view.findings(), context.tools.printed.flow)
     while True:
-        with context.timed("ocr"):
+        with context.view.timed("ocr"):
             part = next(parts, None)
         if part is None:
             return

@@ -2,40 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from enum import IntEnum, auto
 
-from firstsight.catalogue import Catalogue, Trait
-from firstsight.events import Sentence, Tick
-from firstsight.meaning import Notice, Query, Remark, Sighting
+from firstsight.meaning.catalogue import Catalogue, Trait
+from firstsight.meaning.events import Sentence, Tick
+from firstsight.meaning.queries import Query
+from firstsight.meaning.scene import Scene, Support, Thing
+from firstsight.meaning.statements import Notice, Remark, Sighting
 from firstsight.modes.context import Context, Step
-from firstsight.modes.sightings import is_furnishing, sightings_in
-from firstsight.policy import PLACES
-from firstsight.scene import Scene, Support, Thing
-from firstsight.vision.sight import Glance
+from firstsight.modes.sightings import sightings_in
+from firstsight.policy import PLACES, order
 from firstsight.vision.tracking import Track, Tracker
 
 _LARGE_SHARE = 0.03  # of the frame: this much is important whatever its rank
-_SMALL_SHARE = 0.005  # and a further thing of its name is not, if it is less
+_SMALL_SHARE = 0.005  # and a further thing of its kind is not, if it is less
 # In frames, of which there are three or four a second.
 _GONE_FRAMES = 8  # a landmark that has been out of view for this long is news again
 _FURNISHING_FRAMES = 60  # and a second chair is no news for this long
-
-
-class _Why(IntEnum):
-    """Most urgent first."""
-
-    STAIRS = auto()
-    VEHICLE = auto()
-    LANDMARK = auto()
-    IN_THE_PATH = auto()
-    ASIDE = auto()
-    FIRST_VIEW = auto()
-
-
-@dataclass(frozen=True)
-class _News:
-    why: _Why
-    sighting: Sighting
 
 
 @dataclass
@@ -44,10 +26,14 @@ class _Watch:
     tracker: Tracker = field(default_factory=Tracker)
     heard: set[Track] = field(default_factory=set)
     new: set[Track] = field(default_factory=set)  # seen to arrive, and not yet heard
-    first_view: set[str] | None = field(default_factory=set)  # the names heard of it; None once it is told
+    first_view: set[str] | None = field(default_factory=set)  # the ids heard of it; None once it is told
     seen_at: dict[str, int] = field(default_factory=dict)  # for what has no box, the last frame that had it
-    told_at: dict[str, int] = field(default_factory=dict)  # for each name, the frame at which it was last heard
+    told_at: dict[str, int] = field(default_factory=dict)  # for each id, the frame at which it was last heard
     saying: tuple[Sighting, list[Track]] | None = None
+
+    def untold(self, top: set[str]) -> set[str]:
+        """Of the first view, which waits for any news."""
+        return top - self.first_view if self.first_view is not None and len(self.first_view) < PLACES else set()
 
     def note(self, played: Sentence) -> None:
         """A thing counts as announced once its sentence has been played to the end."""
@@ -57,13 +43,13 @@ class _Watch:
         self.heard.update(tracks)
         for track in tracks:
             track.boxes.clear()
-        self.told_at[sighting.name] = self.frames
+        self.told_at[sighting.id] = self.frames
         if self.first_view is not None:
-            self.first_view.add(sighting.name)
+            self.first_view.add(sighting.id)
 
 
-def watch(context: Context, query: Query, glance: Glance) -> Iterator[Step]:
-    state, scene, policy, stream = context.memory.of(_Watch), glance.scene, context.policy, context.request.stream
+def watch(context: Context, query: Query) -> Iterator[Step]:
+    state, scene, policy, stream = context.memory.of(_Watch), context.view.scene, context.policy, context.request.stream
     entering = state.frames == 0
     if entering:
         yield Notice(Remark.WATCHING)
@@ -71,11 +57,13 @@ def watch(context: Context, query: Query, glance: Glance) -> Iterator[Step]:
     state.frames += 1
     while context.memory.heard:
         state.note(context.memory.heard.popleft())
-    tracks = state.tracker.update(glance.frame, scene)
+    tracks = state.tracker.update(context.view.frame(), scene)
     state.heard.intersection_update(state.tracker.tracks)
     state.new = state.new.intersection(state.tracker.tracks) - state.heard
-    sightings = [each for each in sightings_in(scene, policy) if policy.mentionable(each) and not each.shown_in]
-    top = {each.name for each in policy.headline(sightings)}
+    sightings = [
+        each for each in sightings_in(scene, policy.catalogue) if policy.mentionable(each) and not each.shown_in
+    ]
+    top = {each.id for each in policy.headline(sightings)}
     offers = (
         _of_boxes(each, state, scene, tracks, top, policy.catalogue)
         if each.boxed
@@ -85,52 +73,52 @@ def watch(context: Context, query: Query, glance: Glance) -> Iterator[Step]:
     news = [each for each in offers if each]
     if entering or (stream and stream.speaking):  # what is still there when the speech ends is said then
         return
-    if not news:
+    untold = [each for each in sightings if each.boxed and each.id in state.untold(top)]
+    if not (news or untold):
         state.first_view = None
         return
-    sighting = min(news, key=lambda each: each.why).sighting
+    sighting = order.first_news(news, policy.catalogue) if news else untold[0]
     state.saying = sighting, [tracks[thing] for thing in sighting.boxed]
     yield sighting
 
 
-def _without_a_box(sighting: Sighting, state: _Watch, catalogue: Catalogue) -> _News | None:
+def _without_a_box(sighting: Sighting, state: _Watch, catalogue: Catalogue) -> Sighting | None:
     """A landmark, or what may move: the detector has no class for a tractor or a goat."""
-    name = sighting.name
-    if not catalogue.has(name, Trait.LANDMARK, Trait.VEHICLE, Trait.ANIMAL):
+    if not catalogue.has(sighting.id, Trait.LANDMARK, Trait.VEHICLE, Trait.ANIMAL):
         return None
-    absent_frames = state.frames - state.seen_at.get(name, -_GONE_FRAMES)
-    state.seen_at[name] = state.frames
+    absent_frames = state.frames - state.seen_at.get(sighting.id, -_GONE_FRAMES)
+    state.seen_at[sighting.id] = state.frames
     if absent_frames > _GONE_FRAMES:
-        state.told_at.pop(name, None)
+        state.told_at.pop(sighting.id, None)
     # A doubtful one must last for two frames.
-    if name in state.told_at or (sighting.support < Support.SURE and absent_frames > 1):
+    if sighting.id in state.told_at or (sighting.support < Support.SURE and absent_frames > 1):
         return None
-    if not catalogue.has(name, Trait.LANDMARK):
-        return _news(sighting, catalogue)
-    return _News(_Why.STAIRS if catalogue.has(name, Trait.STAIRS) else _Why.LANDMARK, sighting)
+    return sighting
 
 
 def _of_boxes(
     sighting: Sighting, state: _Watch, scene: Scene, tracks: dict[Thing, Track], top: set[str], catalogue: Catalogue
-) -> _News | None:
-    name, changed = sighting.name, state.tracker.changed
+) -> Sighting | None:
+    changed = state.tracker.changed
     important = [thing for thing in sighting.boxed if _important(thing, sighting, top, scene)]
-    if is_furnishing(name, catalogue):
-        just_told = state.frames - state.told_at.get(name, -_FURNISHING_FRAMES) < _FURNISHING_FRAMES
+    if catalogue.is_furnishing(sighting.id):
+        just_told = state.frames - state.told_at.get(sighting.id, -_FURNISHING_FRAMES) < _FURNISHING_FRAMES
         arriving = [] if just_told else [thing for thing in important if thing.bearing == "ahead"]
     else:
-        telling = sighting.support is Support.SURE or catalogue.has(name, Trait.PERSON, Trait.ANIMAL, Trait.VEHICLE)
+        telling = sighting.support is Support.SURE or catalogue.has(
+            sighting.id, Trait.PERSON, Trait.ANIMAL, Trait.VEHICLE
+        )
         arriving = [thing for thing in important if telling or thing.bearing == "ahead"]
     state.new.update(tracks[thing] for thing in arriving if tracks[thing] not in state.heard and changed(thing.box))
     # A doubtful name must last for two frames.
     least_sightings = 1 if sighting.support is Support.SURE else 2
     fresh = [thing for thing in arriving if tracks[thing] in state.new and tracks[thing].sightings >= least_sightings]
     if fresh:
-        return _news(replace(sighting, things=tuple(fresh)), catalogue)
-    if state.first_view is not None and len(state.first_view) < PLACES and name in top - state.first_view:
-        return _News(_Why.FIRST_VIEW, sighting)
+        return replace(sighting, things=tuple(fresh))
+    if sighting.id in state.untold(top):
+        return None
     for thing in important:
-        track, passing = tracks[thing], is_furnishing(name, catalogue) and thing.bearing != "ahead"
+        track, passing = tracks[thing], catalogue.is_furnishing(sighting.id) and thing.bearing != "ahead"
         if (
             scene.share(thing) >= _LARGE_SHARE
             and track.growing
@@ -138,17 +126,10 @@ def _of_boxes(
             and not passing
             and changed(thing.box)
         ):
-            return _news(replace(sighting, things=(thing,), growing=True), catalogue)
+            return replace(sighting, things=(thing,), growing=True)
     return None
-
-
-def _news(sighting: Sighting, catalogue: Catalogue) -> _News:
-    if catalogue.has(sighting.name, Trait.VEHICLE):
-        return _News(_Why.VEHICLE, sighting)
-    in_the_path = any(thing.bearing == "ahead" for thing in sighting.things)
-    return _News(_Why.IN_THE_PATH if in_the_path else _Why.ASIDE, sighting)
 
 
 def _important(thing: Thing, sighting: Sighting, top: set[str], scene: Scene) -> bool:
     share = scene.share(thing)
-    return share >= _LARGE_SHARE or (sighting.name in top and (thing is sighting.things[0] or share >= _SMALL_SHARE))
+    return share >= _LARGE_SHARE or (sighting.id in top and (thing is sighting.things[0] or share >= _SMALL_SHARE))

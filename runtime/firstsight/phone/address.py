@@ -8,8 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from firstsight.config import home
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
 from firstsight.link.networks import Reach, networks
+from firstsight.system.files import write_atomically
 
 _EVERY_NETWORK = ("0.0.0.0", "::")
 

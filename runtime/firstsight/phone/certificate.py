@@ -12,12 +12,12 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from filelock import FileLock
 
-from firstsight import board
 from firstsight.config import home
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
 from firstsight.link import mdns
 from firstsight.link.certificate import companion_name
+from firstsight.system import computer
+from firstsight.system.files import write_atomically
 
 VALID = datetime.timedelta(days=820)  # Apple allows 825
 RENEWED_WITHIN = datetime.timedelta(days=30)  # and no sooner, since every browser warns of a new one
@@ -44,7 +44,7 @@ def fingerprint() -> str:
 
 
 def _current(renew: bool = True) -> x509.Certificate:
-    now = datetime.datetime.fromtimestamp(max(time.time(), board.EARLIEST_TIME_S), datetime.timezone.utc)
+    now = datetime.datetime.fromtimestamp(max(time.time(), computer.EARLIEST_TIME_S), datetime.timezone.utc)
     home().mkdir(parents=True, exist_ok=True)
     with FileLock(path().with_suffix(".lock")):
         if not path().exists() or (renew and _read().not_valid_after_utc - now < RENEWED_WITHIN):

@@ -9,12 +9,13 @@ from concurrent.futures import Future
 from aiohttp import web
 
 from firstsight.errors import FirstsightError
+from firstsight.languages import Language
 from firstsight.link import Receiver
 from firstsight.phone import certificate
 from firstsight.phone.address import Address
 from firstsight.phone.door import Door
 from firstsight.phone.exchange import Exchange
-from firstsight.phone.site import Say, make_site
+from firstsight.phone.site import Speaker, make_site
 
 IDLE_S = 10.0  # for a request's headers to arrive
 
@@ -27,8 +28,8 @@ class PhoneLink:
 
     narrow = False
 
-    def __init__(self, host: str, port: int, say: Say) -> None:
-        self._say, tls = say, certificate.context()
+    def __init__(self, host: str, port: int, language: Language, say: Speaker) -> None:
+        self._language, self._say, tls = language, say, certificate.context()
         try:
             self._listener = socket.create_server(
                 (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -45,7 +46,7 @@ class PhoneLink:
         self._thread: threading.Thread | None = None
 
     def start(self, receiver: Receiver) -> None:
-        site = make_site(Exchange(receiver, self._door, self.address.port), self._say)
+        site = make_site(Exchange(receiver, self._door, self.address.port), self._language, self._say)
         self._thread = threading.Thread(target=asyncio.run, args=(self._serve(site),), name="phones", daemon=True)
         self._thread.start()
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from pathlib import PurePath
+from typing import get_args
 
 import jinja2
 from aiohttp import web
@@ -14,16 +15,17 @@ from aiohttp.typedefs import Handler
 
 from firstsight import config, protocol
 from firstsight.config import Settings
-from firstsight.english import companion
-from firstsight.english.phone import NOTICES
-from firstsight.events import MAX_WORDS_CHARS, Utterance
+from firstsight.dialogue import menu
+from firstsight.languages import Language
 from firstsight.link.watched import Watched
+from firstsight.meaning.events import MAX_WORDS_CHARS, Utterance
+from firstsight.meaning.messages import PHONE_FAULTS, Message, Say
+from firstsight.meaning.wishes import MAX_TALK_S
 from firstsight.phone.exchange import Exchange
-from firstsight.talk import MAX_TALK_S
 
 log = logging.getLogger(__name__)
 
-Say = Callable[[str, Settings], Utterance]
+Speaker = Callable[[Message, Settings], Utterance]
 
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 # No Strict-Transport-Security: with it, a browser offers no way past its warning.
@@ -39,15 +41,15 @@ _HEADERS = {
 }
 
 
-def make_site(exchange: Exchange, say: Say) -> web.Application:
+def make_site(exchange: Exchange, language: Language, say: Speaker) -> web.Application:
     """A GET gives what is the same for everyone. All else is a POST."""
     site = web.Application(middlewares=[_guard])
     site.on_response_prepare.append(_add_headers)
-    site.router.add_get("/", _constant(_page(), "text/html"))
+    site.router.add_get("/", _constant(_page(language), "text/html"))
     for file in files("firstsight.phone").joinpath("static").iterdir():
         if kind := _TYPES.get(PurePath(file.name).suffix):
             site.router.add_get(f"/{file.name}", _constant(file.read_bytes(), kind))
-    site.router.add_get(f"/notice/{{name:{'|'.join(NOTICES)}}}", _notices(say))
+    site.router.add_get(f"/notice/{{name:{'|'.join(PHONE_FAULTS)}}}", _notices(say))
     site.router.add_post("/pair", exchange.pair)
     site.router.add_post("/speaker/{speaker:piper|reader}", exchange.choose_speaker)
     site.router.add_post("/down", exchange.down)
@@ -55,11 +57,13 @@ def make_site(exchange: Exchange, say: Say) -> web.Application:
     return site
 
 
-def _page() -> bytes:
+def _page(language: Language) -> bytes:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("firstsight.phone", "static"), autoescape=True, undefined=jinja2.StrictUndefined
     )
-    values = {"notices": NOTICES, "menu": companion.MENU, "max_chars": MAX_WORDS_CHARS, "max_talk_s": MAX_TALK_S}
+    notices = {fault: language.words(Say.PHONE_FAULT(fault=fault)) for fault in PHONE_FAULTS}
+    entries = {entry: language.words(Say.ENTRY(entry=entry)) for entry in get_args(menu.Entry)}
+    values = {"notices": notices, "menu": entries, "max_chars": MAX_WORDS_CHARS, "max_talk_s": MAX_TALK_S}
     return templates.get_template("index.html").render(values).encode()
 
 
@@ -70,13 +74,13 @@ def _constant(body: bytes, kind: str) -> Handler:
     return give
 
 
-def _notices(say: Say) -> Handler:
+def _notices(say: Speaker) -> Handler:
     """Each is voiced once, and one at a time, so that asking for them cannot keep the companion busy."""
     settings, voice = Watched(config.settings_path(), config.load_settings), ThreadPoolExecutor(1, "notices")
 
-    @functools.lru_cache(maxsize=len(NOTICES))
+    @functools.lru_cache(maxsize=len(PHONE_FAULTS))
     def voiced(name: str, settings: Settings) -> bytes:
-        audio = say(NOTICES[name], settings).audio
+        audio = say(Say.PHONE_FAULT(fault=name), settings).audio
         return protocol.Chunk(index=0, rate_hz=audio.rate_hz, pcm=audio.pcm).encode()
 
     async def give(request: web.Request) -> web.Response:

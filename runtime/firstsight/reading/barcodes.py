@@ -8,8 +8,8 @@ import zxingcpp
 from PIL import Image
 from zxingcpp import BarcodeFormat, ContentType
 
-from firstsight.barcode import Barcode, Symbol
-from firstsight.page import Unread
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.page import Unread
 from firstsight.reading import cards, payloads
 
 # Codabar and ITF are left out: with no check digit, stripes and half a code decode as a wrong number.

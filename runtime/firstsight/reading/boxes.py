@@ -7,7 +7,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from firstsight.page import Cell, Mark, Word, around
+from firstsight.meaning.page import Cell, Mark, Word, around
 from firstsight.reading.ink import closed, ink_of
 from firstsight.reading.lines import Line
 from firstsight.reading.marked import SURE_MARK

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from urllib.parse import parse_qsl, unquote
 
-from firstsight.barcode import Card, Day, Detail, Moment, Purpose
+from firstsight.meaning.barcode import Card, Day, Detail, Moment, Purpose
 from firstsight.reading.payloads import settings_in
 
 Details = Iterator[tuple[Detail, Moment | str]]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from firstsight.english import misreadings
-from firstsight.page import Edge
+from firstsight.languages.printed import Misreadings
+from firstsight.meaning.page import Edge
 from firstsight.reading.ink import ink_of, runs_in
 from firstsight.reading.lines import Line
 from firstsight.reading.spelling import Guess
@@ -23,7 +23,7 @@ def cut_edges(line: Line, image: np.ndarray, spare: float = 0.0) -> set[Edge]:
     return {list(Edge)[index] for index in np.flatnonzero(_room(line.spine, image).min(axis=0) < needed)}
 
 
-def cut_words(line: Line, guesses: Sequence[Guess], image: np.ndarray) -> set[int]:
+def cut_words(line: Line, guesses: Sequence[Guess], image: np.ndarray, misreadings: Misreadings) -> set[int]:
     if not guesses or _room(line.spine, image).min() > line.height:
         return set()
     critical = {index for index, guess in enumerate(guesses) if misreadings.critical(guess.text)}

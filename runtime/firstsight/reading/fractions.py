@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from firstsight.page import Word
+from firstsight.meaning.page import Word
 from firstsight.reading.ink import Blob, blobs_in, ink_of
 from firstsight.reading.lines import Line
 from firstsight.reading.marked import SURE_MARK

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from firstsight.page import Edge, Move, around
+from firstsight.meaning.page import Edge, Move, around
 from firstsight.reading.edges import cut_edges
 from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr

@@ -13,7 +13,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from firstsight.english import misreadings
+from firstsight.languages.printed import Misreadings
 from firstsight.reading.lines import Line, Strip, strip_of
 from firstsight.reading.ocr import STRIP_PX, Ocr
 from firstsight.reading.spelling import SMUDGE, Guess
@@ -32,7 +32,7 @@ _UNHEARD = re.compile(r"[^a-z0-9$£€%?.,-]|[.,-](?![0-9])|(?<=[a-z.])[.,-]")
 
 def bears_out(ocr: Ocr, image: np.ndarray, line: Line, words: Sequence[Sequence[Letter]], proven: set[Glyph]) -> bool:
     """False only if two readings differ from the words in the same way. The glyphs that agree are added to `proven`."""
-    wanted = _wanted(words, proven)
+    wanted = _wanted(words, proven, ocr.language.misreadings)
     if not wanted or line.height < _LEGIBLE_PX:
         return True
     left = float(line.spine[0, 0])
@@ -53,7 +53,7 @@ def bears_out(ocr: Ocr, image: np.ndarray, line: Line, words: Sequence[Sequence[
     return not disputes
 
 
-def _wanted(words: Sequence[Sequence[Letter]], proven: set[Glyph]) -> set[int]:
+def _wanted(words: Sequence[Sequence[Letter]], proven: set[Glyph], misreadings: Misreadings) -> set[int]:
     """A critical word brings its neighbours, in case a sign or a digit between them is named as a space."""
     wanted: set[int] = set()
     covered: set[Glyph] = set()

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from firstsight.english import misreadings
-from firstsight.page import Label, Passage, Row, Word
+from firstsight.languages.printed import Misreadings
+from firstsight.meaning.page import Label, Passage, Row, Word
 from firstsight.reading.layout import blocks_of
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.rows import RowReader
@@ -19,7 +19,7 @@ _QUALIFIER_HEIGHTS = 7
 
 
 def label_of(ocr: Ocr, image: np.ndarray) -> Label:
-    survey = Survey(ocr, image)
+    survey, misreadings = Survey(ocr, image), ocr.language.misreadings
     survey.look(fine_print=False)
     lines = survey.lines
     wordy = [line for line in lines if line.heights > WORD_HEIGHTS]
@@ -44,7 +44,7 @@ def label_of(ocr: Ocr, image: np.ndarray) -> Label:
         if small or len(chosen) >= _ROWS or sum(len(row.words) for row in chosen.values()) >= _WORDS:
             break
         row = read(index)
-        if sure := _sure_part(row):
+        if sure := _sure_part(row, misreadings):
             chosen[index] = sure
             partial |= sure != row
     # "DO NOT" and "free" are often set smaller than the word that they turn round.
@@ -65,7 +65,7 @@ def _with_words(row: Row, wanted: Callable[[Word], bool]) -> Row:
     return replace(row, cells=tuple(cell for cell in cells if cell.words))
 
 
-def _sure_part(row: Row) -> Row | None:
+def _sure_part(row: Row, misreadings: Misreadings) -> Row | None:
     """None if what is missing could change the meaning of the rest, or if the rest is only a letter or two."""
     unsure = [word for word in row.words if not word.sure]
     if (

@@ -8,10 +8,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from firstsight.english import printed
-from firstsight.page import around
+from firstsight.languages.printed import Flow
+from firstsight.meaning.page import around
+from firstsight.meaning.scene import Box
 from firstsight.reading.lines import Line
-from firstsight.scene import Box
 
 # In line heights.
 _WORD_GAP, _LINE_GAP, _TABLE_GAP, _FARTHEST_CELL = 0.6, 0.75, 1.6, 45
@@ -26,6 +26,8 @@ class ColumnLine(Line):
 
 
 class Peek(Protocol):
+    flow: Flow
+
     def text_of(self, line: Line) -> str: ...
 
     def ruled(self, above: Line, below: Line) -> bool: ...
@@ -222,7 +224,7 @@ def _is_a_paragraph(shapes: _Shapes, stack: list[int], reader: Peek) -> bool:
     if any(reader.ruled(shapes.runs[above][0], shapes.runs[below][0]) for above, below in pairwise(stack)):
         return False
     lines = [" ".join(map(reader.text_of, shapes.runs[index])).split() for index in stack]
-    midway = any(printed.ends_sentence(*words) for line in lines for words in pairwise(line))
+    midway = any(reader.flow.ends_sentence(*words) for line in lines for words in pairwise(line))
     return midway and sum(line[0][0].islower() for line in lines[1:] if line) >= (len(lines) - 1) / 2
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 
 _POINTS = 17
 _MAX_STRIP_PX = 4800

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from firstsight.english import misreadings
+from firstsight.languages.printed import Misreadings
 from firstsight.reading.marks import Kind, Span
 from firstsight.reading.spelling import Guess
 
@@ -14,9 +14,9 @@ _SHARP = 0.26  # blur runs letters together as a stroke does, so a stroke in sof
 _SHORTEST_PART = 3  # letters
 
 
-def with_marks(guesses: Sequence[Guess], spans: Sequence[Span]) -> list[Guess]:
+def with_marks(guesses: Sequence[Guess], spans: Sequence[Span], misreadings: Misreadings) -> list[Guess]:
     strokes, small = ([span for span in spans if span.kind is kind] for kind in (Kind.STRUCK, Kind.SMALL))
-    return [part for guess in guesses for part in _struck(_with_cents(guess, small), strokes)]
+    return [part for guess in guesses for part in _struck(_with_cents(guess, small, misreadings), strokes)]
 
 
 def _struck(guess: Guess, strokes: Sequence[Span]) -> list[Guess]:
@@ -38,7 +38,7 @@ def _struck(guess: Guess, strokes: Sequence[Span]) -> list[Guess]:
     return [replace(guess.part(run[0], run[-1] + 1), struck=likelihoods[run[0]] > 0) for run in runs]
 
 
-def _with_cents(guess: Guess, small: Sequence[Span]) -> Guess:
+def _with_cents(guess: Guess, small: Sequence[Span], misreadings: Misreadings) -> Guess:
     """Small digits are never more of the same number. Unless they are two, and so cents, the number is not sure."""
     text = guess.text
     for span in (span for span in small if span.presence >= LIKELY_MARK):

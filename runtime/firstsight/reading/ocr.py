@@ -11,7 +11,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from firstsight import languages
 from firstsight.engines.onnx import open_session, trim_heap
+from firstsight.languages.printed import PrintLanguage
 from firstsight.reading.lines import Line, Strip, strip_of
 from firstsight.reading.marks import Marks
 from firstsight.reading.spelling import Guess, Speller
@@ -23,12 +25,14 @@ _MASK_LEVEL, _MIN_SCORE, _UNCLIP = 0.3, 0.55, 1.6
 
 
 class Ocr:
-    def __init__(self) -> None:
+    def __init__(self, language: PrintLanguage | None = None) -> None:
+        self.language = language or languages.of_print()
         cv2.setNumThreads(0)  # its work here is small, and a pool of its own would fight ONNX Runtime's
         models = Path(str(files("rapidocr") / "models"))
         self._detector = open_session(models / "PP-OCRv6_det_small.onnx", arena=False)
         self._recogniser = open_session(models / "PP-OCRv6_rec_small.onnx", arena=False)
-        self._speller = Speller(self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines())
+        characters = self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines()
+        self._speller = Speller(characters, self.language.misreadings)
         self.marks = Marks()
 
     def print_map(self, image: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 
-from firstsight.barcode import Day, Element, Network
+from firstsight.meaning.barcode import Day, Element, Network
 
 Elements = tuple[tuple[Element, Day | str], ...]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from firstsight.page import Edge
+from firstsight.meaning.page import Edge
 from firstsight.reading.lines import Line, Strip, strip_of
 from firstsight.reading.marks import DISPLAY_SHARE, segmented
 from firstsight.reading.ocr import STRIP_PX, Ocr

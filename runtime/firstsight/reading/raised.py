@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from firstsight.english import misreadings
+from firstsight.languages.printed import Misreadings
 from firstsight.vision.typeset import Letter
 
 _DIGITS, _RAISED = "0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -40,7 +40,9 @@ def footnotes(lines: Sequence[Sequence[Letters]]) -> dict[int, str]:
     return notes
 
 
-def spelt(words: Sequence[Letters], notes: Collection[str], is_a_note: bool) -> Iterator[tuple[str, Letters]]:
+def spelt(
+    words: Sequence[Letters], notes: Collection[str], is_a_note: bool, misreadings: Misreadings
+) -> Iterator[tuple[str, Letters]]:
     """A line's words, each with its letters. A footnote's number is a word of its own, in raised digits."""
     for text, letters in zip(_written(words), words, strict=True):
         if is_a_note and letters is words[0]:

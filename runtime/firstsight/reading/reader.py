@@ -1,30 +1,33 @@
 """The way in to reading. A Reader keeps only its models, so any number of threads may share one."""
 
 from collections.abc import Iterable, Iterator
+from itertools import tee
 from pathlib import Path
 from threading import Event
 
 import numpy as np
 
-from firstsight.barcode import Barcode
 from firstsight.config import Camera
-from firstsight.page import Cut, Edge, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
+from firstsight.languages.printed import PrintLanguage
+from firstsight.meaning.barcode import Barcode
+from firstsight.meaning.page import Cut, Edge, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
 from firstsight.reading.framing import moves_for
 from firstsight.reading.ink_check import Glyph
 from firstsight.reading.label import label_of
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.sheet import Sheet
 from firstsight.reading.way_up import top_of
-from firstsight.scene import Box
-from firstsight.vision.frame import BadImage, CostlyPage, Document, Frame, ImageTooLarge, opened
+from firstsight.vision.frame import READING_SIDE_PX, BadImage, CostlyPage, Document, Frame, ImageTooLarge, opened
 
-READING_SIDE_PX = 2000  # to decode at: a 12-megapixel photo of a page stays whole
-_BOX_MARGIN = 0.08
+_KEPT_PAGES = 20
+
+Read = dict[int, list[Found]]  # the pages of a file that have been read to their end
 
 
 class Reader:
-    def __init__(self) -> None:
-        self._ocr = Ocr()
+    def __init__(self, language: PrintLanguage | None = None) -> None:
+        self._ocr = Ocr(language)
+        self.printed = self._ocr.language
 
     def read(self, frame: Frame, cancel: Event | None = None) -> Iterator[Found]:
         """Lazily, in the order to speak: rows, then barcodes, then what could not be read."""
@@ -33,36 +36,24 @@ class Reader:
     def page(self, frame: Frame, cancel: Event | None = None) -> Page:
         return _page_of(self.read(frame, cancel))
 
-    def pages(self, source: bytes | Path, camera: Camera | None = None, cancel: Event | None = None) -> Iterator[Found]:
+    def pages(
+        self, source: bytes | Path, camera: Camera | None = None, cancel: Event | None = None, read: Read | None = None
+    ) -> Iterator[Found]:
         """Every page of a file, holding one at a time. If there are several, each begins with its PageStart."""
-        with opened(source, camera, READING_SIDE_PX, cancel) as document:
-            proven: set[Glyph] = set()
-            for index in range(document.pages):
-                findings = self._findings(document, index, cancel, proven)
-                if document.pages > 1:
-                    yield PageStart(index + 1, document.pages)
-                yield from findings
+        for start, findings in self._each_page(source, camera, cancel, {} if read is None else read):
+            yield from [start] if start.count > 1 else ()
+            yield from findings
 
     def whole_pages(
-        self, source: bytes | Path, camera: Camera | None = None, cancel: Event | None = None
+        self, source: bytes | Path, camera: Camera | None = None, cancel: Event | None = None, read: Read | None = None
     ) -> Iterator[Page]:
         """The same, a Page at a time."""
-        with opened(source, camera, READING_SIDE_PX, cancel) as document:
-            proven: set[Glyph] = set()
-            for index in range(document.pages):
-                yield _page_of(self._findings(document, index, cancel, proven), index + 1, document.pages)
+        for start, findings in self._each_page(source, camera, cancel, {} if read is None else read):
+            yield _page_of(findings, start.number, start.count)
 
-    def label(self, frame: Frame, box: Box | None = None) -> Label:
-        """The largest words in the frame, or in this box of its original."""
-        image = frame.image
-        if box:
-            scale, spare = image.width / frame.width, _BOX_MARGIN * max(box.w, box.h)
-            corners = np.array([box.x - spare, box.y - spare, box.x + box.w + spare, box.y + box.h + spare]) * scale
-            left, top, right, bottom = corners.round().clip(0, image.size * 2).astype(int).tolist()
-            if min(right - left, bottom - top) < 8:
-                return Label()
-            image = image.crop((left, top, right, bottom))
-        return label_of(self._ocr, np.array(image))
+    def label(self, frame: Frame) -> Label:
+        """The largest words."""
+        return label_of(self._ocr, np.array(frame.image))
 
     def moves(self, frame: Frame) -> tuple[Move, ...]:
         """Ways to aim the camera better, of which any one would help. There are none if the print is ready to read."""
@@ -71,6 +62,23 @@ class Reader:
     def top(self, frame: Frame) -> Edge | None:
         """The edge of the picture that the top of the print is towards, if that is sure."""
         return top_of(self._ocr, np.array(frame.image))
+
+    def _each_page(
+        self, source: bytes | Path, camera: Camera | None, cancel: Event | None, read: Read
+    ) -> Iterator[tuple[PageStart, Iterable[Found]]]:
+        def noted(index: int, findings: Iterable[Found]) -> Iterator[Found]:
+            findings, kept = tee(findings)
+            yield from findings
+            if index < _KEPT_PAGES:
+                read[index] = list(kept)
+
+        with opened(source, camera, READING_SIDE_PX, cancel) as document:
+            proven: set[Glyph] = set()
+            for index in range(document.pages):
+                findings = (
+                    read[index] if index in read else noted(index, self._findings(document, index, cancel, proven))
+                )
+                yield PageStart(index + 1, document.pages), findings
 
     def _findings(self, document: Document, index: int, cancel: Event | None, proven: set[Glyph]) -> Iterable[Found]:
         try:

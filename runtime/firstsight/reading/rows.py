@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from firstsight.english import misreadings
-from firstsight.page import Cell, Mark, Row, Word, around
+from firstsight.languages.printed import Misreadings
+from firstsight.meaning.page import Cell, Mark, Row, Word, around
+from firstsight.meaning.scene import Box
 from firstsight.reading import tables
 from firstsight.reading.boxes import BOX_MARKS, TickBox, believed, boxes_along, with_boxes_first
 from firstsight.reading.fractions import Fraction, fractions_along
@@ -17,7 +18,6 @@ from firstsight.reading.marked import with_marks
 from firstsight.reading.ocr import STRIP_PX, Ocr, column_ink
 from firstsight.reading.spelling import SMUDGE, Guess, legibility
 from firstsight.reading.words import Placed, Transcriber, Transcript, placed
-from firstsight.scene import Box
 
 _CELL_GAP, _CELL_GAP_IN_A_LINE, _WIDEST_SMUDGE = 0.5, 1.2, 6  # in line heights
 _STUB = 1.6  # line heights: no longer than one character
@@ -33,6 +33,7 @@ class RowReader:
     ) -> None:
         """`lines` gives all that have been found so far, and `known` the words of those that a file spells out."""
         self._ocr, self._image, self._lines, self._known = ocr, image, lines, known
+        self.flow, self._misreadings = ocr.language.flow, ocr.language.misreadings
         self._boxes: dict[Line, list[TickBox]] = {}
         self._fractions: dict[Line, list[Fraction]] = {}
         self._words = Transcriber(ocr, image, self._taken)
@@ -47,11 +48,7 @@ class RowReader:
         return tables.ruled(self._image, above, below)
 
     def rows_of(self, block: Block) -> list[list[Line]]:
-        return (
-            tables.unwrapped(block.rows, self._image, axes_of(block.lines), self.text_of)
-            if block.tabular
-            else block.rows
-        )
+        return tables.unwrapped(block.rows, self._image, axes_of(block.lines), self) if block.tabular else block.rows
 
     def row(self, lines: Sequence[Line], block: Block, number: int) -> Row:
         axes = axes_of(block.lines)
@@ -84,8 +81,9 @@ class RowReader:
         for x in blanks if cells and not boxes else ():
             cells.append(Cell((Word("", mark=Mark.BLANK),), cells[0].box._replace(x=x, w=0)))
             cells.sort(key=lambda cell: cell.box.x)
-        priced = len(cells) > 1 and misreadings.is_amount(cells[-1].text)
-        return Row(tuple(map(_checked, cells)), number, block.tabular or priced or any(map(_has_box, cells)))
+        priced = len(cells) > 1 and self._misreadings.is_amount(cells[-1].text)
+        checked = tuple(_checked(cell, self._misreadings) for cell in cells)
+        return Row(checked, number, block.tabular or priced or any(map(_has_box, cells)))
 
     def _guesses(self, line: Line) -> list[Guess]:
         return self._known[line] if line in self._known else self._words.guesses(line)
@@ -93,8 +91,8 @@ class RowReader:
     def _transcript(self, line: Line) -> Transcript:
         if line not in self._known:
             return self._words.transcript(line)
-        guesses = with_marks(self._known[line], self._words.marks(line))
-        return Transcript(line, placed(guesses, [misreadings.pronounceable(guess.text) for guess in guesses]))
+        guesses = with_marks(self._known[line], self._words.marks(line), self._misreadings)
+        return Transcript(line, placed(guesses, [self._misreadings.pronounceable(guess.text) for guess in guesses]))
 
     def _joined(self, lines: Sequence[Line]) -> list[Line]:
         """The detector's parts of one line overlap, and each would have its own reading of the letters between."""
@@ -223,7 +221,7 @@ def _has_box(cell: Cell) -> bool:
     return any(word.mark in BOX_MARKS for word in cell.words)
 
 
-def _checked(cell: Cell) -> Cell:
+def _checked(cell: Cell, misreadings: Misreadings) -> Cell:
     """A currency sign joins its amount, and a quantity that cannot be right is not sure."""
     words: list[Word] = []
     for word in cell.words:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from firstsight.english import printed
+from firstsight.languages.printed import Flow
 from firstsight.vision.typeset import UNMAPPED, Letter, Shown
 
 _CELL_GAP, _SPACE, _INDENT = 0.9, 0.15, 2.5  # in the letters' heights
@@ -15,9 +15,9 @@ _SMALLEST_PX = 3
 Run = list[Letter]  # with no space at either end
 
 
-def runs_of(letters: Sequence[Letter]) -> tuple[list[Run], list[Run]]:
+def runs_of(letters: Sequence[Letter], flow: Flow) -> tuple[list[Run], list[Run]]:
     """Those to take at their word, and those that are left to the ink."""
-    return _sorted_out([run for run in _joined(_as_drawn(letters)) if run[0].height > _SMALLEST_PX])
+    return _sorted_out([run for run in _joined(_as_drawn(letters), flow) if run[0].height > _SMALLEST_PX])
 
 
 def _as_drawn(letters: Sequence[Letter]) -> list[Run]:
@@ -53,7 +53,7 @@ def _follows(last: Letter, letter: Letter, widest_gap: float) -> bool:
     return level and last.left - 0.1 * size <= letter.left < last.right + widest_gap * size
 
 
-def _joined(runs: list[Run]) -> list[Run]:
+def _joined(runs: list[Run], flow: Flow) -> list[Run]:
     """A file may draw a line's parts in any order, as when one figure is written over. A list's bullet is no column."""
     joined: list[Run] = []
     ends: list[tuple[float, int]] = []  # the baseline of each one's first letter, and its index
@@ -62,7 +62,7 @@ def _joined(runs: list[Run]) -> list[Run]:
         low, high = (bisect_left(ends, (first.baseline + side * first.height, 0)) for side in (-1, 1))
         for before in (joined[index] for _, index in ends[low:high]):
             gap = (first.left - before[-1].right) / first.height
-            item = len(before) < 5 and printed.opens_an_item("".join(each.text for each in before))
+            item = len(before) < 5 and flow.opens_an_item("".join(each.text for each in before))
             if gap > -_SPACE and _follows(before[-1], first, _INDENT if item else 3 * _SPACE):
                 before += [first._replace(text=" ")] * (gap > _SPACE) + run
                 break

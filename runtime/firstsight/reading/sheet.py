@@ -9,9 +9,8 @@ from threading import Event
 import numpy as np
 from PIL import Image
 
-from firstsight.english import printed
 from firstsight.errors import Cancelled
-from firstsight.page import Cut, Edge, Found, Mirrored, Row, Unread, around
+from firstsight.meaning.page import Cut, Edge, Found, Mirrored, Row, Unread, around
 from firstsight.reading import gutters
 from firstsight.reading.barcodes import Codes, codes_in
 from firstsight.reading.edges import cut_edges
@@ -152,7 +151,7 @@ class Sheet:
             if not (lines := [line for line in lines if not self._in_a_code(line)]):
                 continue
             row = self._rows.row(lines, block, number)
-            unknown = bool(self._layer.doubtful) or printed.breaks_off(self._paragraph(row))
+            unknown = bool(self._layer.doubtful) or self._rows.flow.breaks_off(self._paragraph(row))
             row = replace(row, followed=lines[-1] not in block.rows[-1] or (unknown and lines[-1] in self._known))
             if self._frame.typeset:
                 row = self._layer.marked(row, lines)
@@ -185,8 +184,8 @@ class Sheet:
         next_column = bool(above) and line.box.x > box.x + box.w and line.box.y < box.y
         full = next_column and box.w > 0.8 * max(row.box.w for row in above) and len(block.rows) > 1
         alike = 0.8 < line.height / last.size_px < 1.25
-        broken = alike and (under or next_column) and printed.breaks_off(self._paragraph(last))
-        return broken and printed.takes_up(last.text, self._rows.text_of(line), full)
+        broken = alike and (under or next_column) and self._rows.flow.breaks_off(self._paragraph(last))
+        return broken and self._rows.flow.takes_up(last.text, self._rows.text_of(line), full)
 
     def _paragraph(self, last: Row) -> str:
         """The end of it."""

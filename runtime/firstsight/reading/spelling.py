@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, takewhile
 
 import numpy as np
 
-from firstsight.english import misreadings
+from firstsight.languages.printed import Misreadings
 from firstsight.reading.lines import Strip
 
 SMUDGE = "\ufffd"
@@ -23,7 +23,7 @@ _SAME_SOUND = str.maketrans("\u2212\u2013\u2014\u2018\u2019\u201c\u201d\u00d7\u0
 # The words in which one character is meant, and the twin that it is taken for.
 _TWINS = (
     (re.compile(r"[A-Za-z][a-z1]*[aeiou][a-z1]*[.,:]?"), "l", "1"),
-    (re.compile(r"(?:RM|[$£€-])*[\dO]+\.\d\d"), "0", "O"),
+    (re.compile(r"(?:[A-NP-Z]{2,3}|[$£€-])*[\dO]+\.\d\d"), "0", "O"),
     (re.compile(r"-?[f£][\d,]+\.\d\d"), "£", "f"),
     (re.compile(r"-?[S$][\d,]+\.\d\d"), "$", "S"),
 )
@@ -64,8 +64,9 @@ class _Character:
 
 
 class Speller:
-    def __init__(self, characters: Sequence[str]) -> None:
+    def __init__(self, characters: Sequence[str], misreadings: Misreadings) -> None:
         """The recogniser's outputs are for no character, for each of these, and for a space."""
+        self._is_before_a_code = misreadings.announces_a_code
         self._characters = ["", *(each.translate(_NARROW) for each in characters), " "]
         self._index = {each: self._characters.index(each) for _, *pair in _TWINS for each in pair}
         sounds = [each.translate(_SAME_SOUND).lower() for each in self._characters]
@@ -102,7 +103,7 @@ class Speller:
             elif spaced or after.first - before.last > max(_GAP_STEPS, 2.2 * pitch):
                 words.append([])
             words[-1].append(after)
-        for word in takewhile(lambda word: not misreadings.announces_a_code("".join(c.text for c in word)), words):
+        for word in takewhile(lambda word: not self._is_before_a_code("".join(c.text for c in word)), words):
             self._settle_twins(word, likelihoods)
         return [_guess(word, strip) for word in words]
 

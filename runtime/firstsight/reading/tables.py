@@ -1,13 +1,12 @@
 """What a table's rows do not show one by one: cells that wrap on to further lines, and cells that are blank."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from firstsight.english import printed
-from firstsight.reading.layout import ColumnLine
+from firstsight.reading.layout import ColumnLine, Peek
 from firstsight.reading.lines import Line, strip_of
 
 _MOST_WRAPPED = 5  # lines of one cell
@@ -27,7 +26,7 @@ def ruled(image: np.ndarray, above: Line, below: Line) -> bool:
     return bool(np.percentile(np.ptp(between, axis=0), 5) > max(_RULE_INK * contrast, 20))
 
 
-def unwrapped(rows: Rows, image: np.ndarray, axes: np.ndarray, text_of: Callable[[Line], str]) -> list[list[Line]]:
+def unwrapped(rows: Rows, image: np.ndarray, axes: np.ndarray, reader: Peek) -> list[list[Line]]:
     """The table's own rows, each with its lines cell by cell.
 
     Joining two true rows would give one the other's dose. So rules or spaces must part the whole table into small
@@ -48,19 +47,19 @@ def unwrapped(rows: Rows, image: np.ndarray, axes: np.ndarray, text_of: Callable
     table: list[list[Line]] = []
     for group in groups:
         cells = _columns([line for row in group for line in row], axes)
-        if parted and len(group) > 1 and len(cells) > 1 and _runs_on(cells, text_of):
+        if parted and len(group) > 1 and len(cells) > 1 and _runs_on(cells, reader):
             table.append([line for cell in cells for line in cell])
         else:
             begun = len(table)
             for row in group:
-                if len(table) > begun and _goes_on(table[-1], row, axes, text_of):
+                if len(table) > begun and _goes_on(table[-1], row, axes, reader):
                     table[-1] += row
                 else:
                     table.append(list(row))
     return table
 
 
-def _goes_on(above: Sequence[Line], row: Sequence[Line], axes: np.ndarray, text_of: Callable[[Line], str]) -> bool:
+def _goes_on(above: Sequence[Line], row: Sequence[Line], axes: np.ndarray, reader: Peek) -> bool:
     """A line with nothing beside it, which takes up a sentence from the last cell above."""
     last = above[-1]
     if (
@@ -69,7 +68,9 @@ def _goes_on(above: Sequence[Line], row: Sequence[Line], axes: np.ndarray, text_
         or abs(_reach(last, axes)[0] - _reach(row[0], axes)[0]) > last.height
     ):
         return False
-    return printed.breaks_off(text_of(last)) and printed.takes_up(text_of(last), text_of(row[0]), wrapped=False)
+    return reader.flow.breaks_off(reader.text_of(last)) and reader.flow.takes_up(
+        reader.text_of(last), reader.text_of(row[0]), wrapped=False
+    )
 
 
 def blanks_in(row: Sequence[Line], rows: Rows, axes: np.ndarray) -> list[float]:
@@ -84,8 +85,12 @@ def blanks_in(row: Sequence[Line], rows: Rows, axes: np.ndarray) -> list[float]:
     return [_reach(columns[index][0], axes)[0] for index in range(filled[0], filled[-1]) if index not in filled]
 
 
-def _runs_on(cells: Sequence[Sequence[Line]], text_of: Callable[[Line], str]) -> bool:
-    wraps = [printed.runs_on(text_of(above), text_of(below)) for cell in cells for above, below in pairwise(cell)]
+def _runs_on(cells: Sequence[Sequence[Line]], reader: Peek) -> bool:
+    wraps = [
+        reader.flow.runs_on(reader.text_of(above), reader.text_of(below))
+        for cell in cells
+        for above, below in pairwise(cell)
+    ]
     return True in wraps and False not in wraps
 
 

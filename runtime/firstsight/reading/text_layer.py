@@ -8,8 +8,8 @@ from operator import attrgetter
 
 import numpy as np
 
-from firstsight.english import misreadings
-from firstsight.page import Cell, Mark, Row, Word
+from firstsight.meaning.page import Cell, Mark, Row, Word
+from firstsight.meaning.scene import Box
 from firstsight.reading import gutters, ink_check, raised
 from firstsight.reading.boxes import BOX_MARKS
 from firstsight.reading.ink_check import Glyph
@@ -17,7 +17,6 @@ from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.runs import Run, runs_of
 from firstsight.reading.spelling import Guess
-from firstsight.scene import Box
 from firstsight.vision.typeset import EMPTY_BOX, TICKED_BOX, UNMAPPED, Letter, Shown, Typeset
 
 _LINE_HEIGHT = 1.15  # the detector's, over a font's own
@@ -36,8 +35,9 @@ class TextLayer:
     def __init__(self, ocr: Ocr, image: np.ndarray, typeset: Typeset, proven: set[Glyph]) -> None:
         """`proven` are the glyphs of this file that the ink has borne out so far."""
         self._ocr, self._image, self._proven = ocr, image, proven
+        self._misreadings = ocr.language.misreadings
         self._comments = list(typeset.comments)
-        plain, doubtful = runs_of(typeset.letters)
+        plain, doubtful = runs_of(typeset.letters, ocr.language.flow)
         self._words = {_line(run): _words(run) for run in plain}
         self._part_columns()
         self.doubtful = list(map(_line, doubtful))  # where the file has words, and only the ink can say which
@@ -90,9 +90,13 @@ class TextLayer:
         boxes = [cell.box for row in read for cell in row.cells]
         unsaid = (each for each in self._comments if not any(_within(box, each.corners) for box in boxes))
         return [
-            Row((Cell(tuple(map(_comment_word, comment.text.split())), Box(0, len(self._image) + block, 1, 1)),), block)
+            Row((Cell(self._commented(comment.text), Box(0, len(self._image) + block, 1, 1)),), block)
             for block, comment in enumerate(unsaid, first_block)
         ]
+
+    def _commented(self, text: str) -> tuple[Word, ...]:
+        sayable = self._misreadings.pronounceable
+        return tuple(Word(each, sayable(each) and each.isprintable(), Mark.COMMENT) for each in text.split())
 
     def _part_columns(self) -> None:
         spans = {
@@ -108,7 +112,7 @@ class TextLayer:
             return Word("", mark=_MARKS[word.text])
         # Half of an 8 reads as a 0. So where letters are cut, a number needs both witnesses.
         cut = [named for line, named in self._cut if line.box.shared_area(box) > 0.4 * box.h * min(box.w, line.box.w)]
-        alone = cut and misreadings.critical(word.text) and not any(word.text in named for named in cut)
+        alone = cut and self._misreadings.critical(word.text) and not any(word.text in named for named in cut)
         if alone or word.text == UNMAPPED:
             return replace(word, sure=False)
         if word.sure and raised.is_a_note_number(word.text):
@@ -119,7 +123,7 @@ class TextLayer:
 
     def _guesses(self, line: Line, is_a_note: bool) -> list[Guess]:
         words, left = self._words[line], float(line.spine[0, 0])
-        spelt = list(raised.spelt(words, self._notes.values(), is_a_note))
+        spelt = list(raised.spelt(words, self._notes.values(), is_a_note, self._misreadings))
         guesses: list[Guess] = []
         for index, (text, letters) in enumerate(spelt):
             times = text in "✕✖" and 0 < index < len(spelt) - 1 and spelt[index + 1][0][0].isdigit()
@@ -157,10 +161,6 @@ def _paint_out(image: np.ndarray, letter: Letter) -> None:
     around = image[max(0, top - 2) : bottom + 2, max(0, left - 2) : right + 2]
     if around.size:
         image[top:bottom, left:right] = np.median(np.concatenate([around[0], around[-1], around[:, 0]]), axis=0)
-
-
-def _comment_word(text: str) -> Word:
-    return Word(text, misreadings.pronounceable(text) and text.isprintable(), Mark.COMMENT)
 
 
 def _within(box: Box, corners: tuple[float, float, float, float] | None) -> bool:

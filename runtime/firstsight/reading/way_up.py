@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from firstsight.page import Edge
+from firstsight.meaning.page import Edge
 from firstsight.reading.lines import strip_of
 from firstsight.reading.ocr import STRIP_PX, Ocr
 from firstsight.reading.pose import STUBBY, evidence, flipped

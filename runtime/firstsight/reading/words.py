@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from firstsight.english import misreadings
-from firstsight.page import Mark, Word
+from firstsight.meaning.page import Mark, Word
 from firstsight.reading.displays import display_at, number_on, on_the_glass, units_after
 from firstsight.reading.edges import cut_edges, cut_words
 from firstsight.reading.ink import Blob, Ink, blobs_in, closed, ink_of
@@ -62,6 +61,7 @@ class Transcriber:
     def __init__(self, ocr: Ocr, image: np.ndarray, taken: Callable[[np.ndarray, Line], bool]) -> None:
         """`taken` tells whether a point lies on any line but the one given."""
         self._ocr, self._image, self._taken = ocr, image, taken
+        self._misreadings = ocr.language.misreadings
         self._guesses: dict[Line, list[Guess]] = {}
         self._marks: dict[Line, list[Span]] = {}
         self._displays: list[Line] = []
@@ -94,26 +94,51 @@ class Transcriber:
         guesses = self.guesses(line)
         if legibility(guesses) < _POOR and (found := self._another_way(line)):
             return found
-        guesses = with_marks(guesses, self.marks(line))
-        return Transcript(line, self._checked(line, guesses, cut_words(line, guesses, self._image)))
+        guesses = self._with_marks(guesses, line)
+        return Transcript(line, self._checked(line, guesses, self._cut(line, guesses)))
+
+    def _with_marks(self, guesses: Sequence[Guess], line: Line) -> list[Guess]:
+        return with_marks(guesses, self.marks(line), self._misreadings)
+
+    def _cut(self, line: Line, guesses: Sequence[Guess]) -> set[int]:
+        return cut_words(line, guesses, self._image, self._misreadings)
 
     def _checked(self, line: Line, guesses: list[Guess], cut: set[int], across: int = 1) -> list[Placed]:
-        sure = [_confident(guess) for guess in guesses]
+        sure = [self._confident(guess) for guess in guesses]
         doubtful = (
-            guess.confidence < _BEYOND_DOUBT if misreadings.critical(guess.text) else guess.confidence < SURE_WORD
+            guess.confidence < _BEYOND_DOUBT if self._misreadings.critical(guess.text) else guess.confidence < SURE_WORD
             for guess in guesses
             if guess.confidence >= _AGREED
         )
         if any(doubtful):
             strip = strip_of(self._image, line, STRIP_PX, margin=1.15, stretch=1.35)
             again = self._ocr.read_strip(flipped(strip, 1, across))
-            sure = _second_opinion(guesses, with_marks(again, self.marks(line)) if across > 0 else again)
+            sure = self._second_opinion(guesses, self._with_marks(again, line) if across > 0 else again)
         if line.height < _TINY_PX and line.heights < 3:  # any two rings are "00"
             sure = [
                 each and (guess.confidence >= _BEYOND_DOUBT or not guess.text.isdigit())
                 for each, guess in zip(sure, guesses, strict=True)
             ]
         return placed(guesses, [each and index not in cut for index, each in enumerate(sure)])
+
+    def _confident(self, guess: Guess) -> bool:
+        needed = SURE_CRITICAL_WORD if self._misreadings.critical(guess.text) else SURE_WORD
+        return guess.confidence >= needed and self._misreadings.pronounceable(guess.text)
+
+    def _second_opinion(self, guesses: Sequence[Guess], again: Sequence[Guess]) -> list[bool]:
+        """Agreement lifts a doubtful word. Disagreement sinks even a confident number, unit or negation."""
+        first, second = ([guess.text.lower().rstrip(".,:;") for guess in each] for each in (guesses, again))
+        sure = [self._confident(guess) for guess in guesses]
+        matcher = difflib.SequenceMatcher(None, first, second, autojunk=False)
+        for change, start, end, other_start, other_end in matcher.get_opcodes():
+            ours, theirs = first[start:end], second[other_start:other_end]
+            if change == "equal":
+                for index, other in zip(range(start, end), again[other_start:other_end], strict=True):
+                    sure[index] |= guesses[index].confidence >= _AGREED and self._confident(other)
+            elif "".join(ours) != "".join(theirs) and any(map(self._misreadings.critical, ours + theirs)):
+                for index in range(start, end) if ours else [min(start, len(first) - 1)]:
+                    sure[index] &= guesses[index].confidence >= _BEYOND_DOUBT and bool(ours)
+        return sure
 
     def _another_way(self, line: Line) -> Transcript | None:
         """Dotted print reads better blurred; and one line may face another way than the rest."""
@@ -122,11 +147,11 @@ class Transcriber:
         strip = strip_of(self._image, line, STRIP_PX)
         soft = self._ocr.read_strip(_softened(strip))
         if legibility(soft) > 0.95 and evidence(soft) >= 3:
-            return Transcript(line, self._checked(line, soft, cut_words(line, soft, self._image)))
+            return Transcript(line, self._checked(line, soft, self._cut(line, soft)))
         for way, across in ((line.reversed(), 1), (line, -1)):
             guesses = self._ocr.read_strip(flipped(strip_of(self._image, way, STRIP_PX), 1, across))
             if legibility(guesses) > 0.9 and evidence(guesses) >= 3.5:
-                cut = cut_words(way.reversed() if across < 0 else way, guesses, self._image)
+                cut = self._cut(way.reversed() if across < 0 else way, guesses)
                 return Transcript(way, self._checked(way, guesses, cut, across))
         return None
 
@@ -188,12 +213,12 @@ class Transcriber:
             return None
         if price := price_in(self._ocr, ink_of(self._image, line, room=2.5, line_px=96)):
             small = any(span.kind is Kind.SMALL and span.presence > SURE_MARK for span in self.marks(line))
-            if not small and not _confident(price.guesses[-1]):
+            if not small and not self._confident(price.guesses[-1]):
                 return None  # its digits are only broken or uneven
             whole = line.part(0, max(price.end, line.length))
-            guesses = with_marks(price.guesses, self.marks(line))
-            cut = cut_words(whole, guesses, self._image)
-            sure = [_confident(guess) and index not in cut for index, guess in enumerate(guesses)]
+            guesses = self._with_marks(price.guesses, line)
+            cut = self._cut(whole, guesses)
+            sure = [self._confident(guess) and index not in cut for index, guess in enumerate(guesses)]
             return Transcript(whole, placed(guesses, sure))
         return None
 
@@ -222,7 +247,7 @@ class Transcriber:
                     Placed(replace(each, sure=each.sure and not each.text[:1].isdigit()), *place) for each in read
                 ]
         legend = [guess for guess in self.guesses(line) if guess.end < start and guess.text.isalpha()]
-        words = placed(legend, list(map(_confident, legend))) + words
+        words = placed(legend, list(map(self._confident, legend))) + words
         first, last = min(0, words[0].start), max(each.end for each in words)
         words = [Placed(each.word, each.start - first, each.end - first) for each in words]
         return Transcript(line.part(first, last), words, display=True, units=units)
@@ -243,27 +268,6 @@ def placed(guesses: Sequence[Guess], sure: Sequence[bool]) -> list[Placed]:
             elif part and (is_sure or part == SMUDGE or any(map(str.isalnum, part)) or part[0] in "-$£€"):
                 words.append(Placed(Word(part, is_sure, Mark.STRUCK if guess.struck else None), guess.start, guess.end))
     return words
-
-
-def _confident(guess: Guess) -> bool:
-    needed = SURE_CRITICAL_WORD if misreadings.critical(guess.text) else SURE_WORD
-    return guess.confidence >= needed and misreadings.pronounceable(guess.text)
-
-
-def _second_opinion(guesses: Sequence[Guess], again: Sequence[Guess]) -> list[bool]:
-    """Agreement lifts a doubtful word. Disagreement sinks even a confident number, unit or negation."""
-    first, second = ([guess.text.lower().rstrip(".,:;") for guess in each] for each in (guesses, again))
-    sure = [_confident(guess) for guess in guesses]
-    matcher = difflib.SequenceMatcher(None, first, second, autojunk=False)
-    for change, start, end, other_start, other_end in matcher.get_opcodes():
-        ours, theirs = first[start:end], second[other_start:other_end]
-        if change == "equal":
-            for index, other in zip(range(start, end), again[other_start:other_end], strict=True):
-                sure[index] |= guesses[index].confidence >= _AGREED and _confident(other)
-        elif "".join(ours) != "".join(theirs) and any(map(misreadings.critical, ours + theirs)):
-            for index in range(start, end) if ours else [min(start, len(first) - 1)]:
-                sure[index] &= guesses[index].confidence >= _BEYOND_DOUBT and bool(ours)
-    return sure
 
 
 def _softened(strip: Strip) -> Strip:

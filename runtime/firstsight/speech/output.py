@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
 from firstsight.speech.cards import Card, CardError, Device
 from firstsight.speech.pulse import PulseStream
 

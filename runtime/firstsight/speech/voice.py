@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
+from firstsight import languages
 from firstsight.config import Settings
 from firstsight.engines.onnx import open_session, trim_heap
-from firstsight.english import pace
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio
+from firstsight.languages import Language
+from firstsight.meaning.events import Audio
 from firstsight.speech import espeak
 from firstsight.speech.phrasebook import Pace, Phrasebook
 from firstsight.speech.stretch import stretch
@@ -26,19 +27,19 @@ _QUIET = 0.01  # of the peak
 
 
 class Voice:
-    def __init__(self, model: Path, phrasebook: Phrasebook | None = None) -> None:
+    def __init__(self, model: Path, language: Language | None = None, phrasebook: Phrasebook | None = None) -> None:
         data = espeak.data_folder()
         try:
             config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
             self._piper = PiperVoice(session=open_session(model, arena=False), config=config, espeak_data_dir=data)
         except Exception as error:
             raise FirstsightError(f"{model} is not a Piper voice with its .json beside it: {error}") from error
-        self._phrasebook = phrasebook
+        self._language, self._phrasebook = language or languages.load(), phrasebook
         self.rate_hz = config.sample_rate
 
     @cached_property
     def pace(self) -> Pace:
-        return self._phrasebook.pace if self._phrasebook else Pace(self._wpm(pace.PROSE), self._wpm(pace.HEADLINES))
+        return self._phrasebook.pace if self._phrasebook else Pace(*map(self._wpm, self._language.pace))
 
     def speak(self, text: str, settings: Settings, phrases: Sequence[str] = ()) -> Audio:
         """Only a headline has `phrases`."""

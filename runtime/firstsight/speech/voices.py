@@ -6,7 +6,8 @@ from pathlib import Path
 from firstsight.bundle import Bundle
 from firstsight.config import Settings
 from firstsight.errors import FirstsightError
-from firstsight.events import Sentence, Utterance
+from firstsight.languages import Language
+from firstsight.meaning.events import Sentence, Utterance
 from firstsight.speech import phrasebook
 from firstsight.speech.voice import Voice
 
@@ -14,8 +15,8 @@ from firstsight.speech.voice import Voice
 class Voices:
     """Each is loaded on first use. One that cannot be opened gives way to the bundle's."""
 
-    def __init__(self, bundle: Bundle) -> None:
-        self._bundle = bundle
+    def __init__(self, bundle: Bundle, language: Language) -> None:
+        self._bundle, self._language = bundle, language
         self._loaded: dict[str, Voice] = {}
         self._owned_up: set[str] = set()
         self._lock = threading.Lock()
@@ -35,7 +36,7 @@ class Voices:
         with self._lock:
             if path and path not in self._loaded:
                 try:
-                    self._loaded[path] = Voice(Path(path).expanduser())
+                    self._loaded[path] = Voice(Path(path).expanduser(), self._language)
                 except FirstsightError:
                     return None
             return self._loaded[path] if path else None
@@ -46,5 +47,5 @@ class Voices:
                 name = self._bundle.manifest.voice
                 self._bundle.file(f"{name}.json")
                 phrases = phrasebook.Phrasebook(self._bundle.file(phrasebook.FILE))
-                self._loaded[""] = Voice(self._bundle.file(name), phrases)
+                self._loaded[""] = Voice(self._bundle.file(name), self._language, phrases)
             return self._loaded[""]

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import cache
 
-from firstsight.english import misreadings
 from firstsight.teaching import prints
 from firstsight.teaching.lettering import Lettering, product_in
 from firstsight.teaching.prints import Obstacle, Print, code_digests, digests_in, digests_of, forms
@@ -14,7 +13,6 @@ __all__ = ["Agreement", "agreement", "as_unobstructed", "exactly_the_same", "mar
 _TELLING_LETTERS = 4  # a shorter stray word is mostly a scrap of the background
 _ENOUGH_WORDS = 2  # one may be only the brand
 _LONGEST_WORD = 40
-_BEFORE, _AFTER = ("un", "non", "de"), ("free", "less")
 TOUCHING, _NEXT_WORD, _NEXT_LINE, _GAP_ERROR = 0.3, 0.6, 0.9, 0.1  # in line heights
 _SAME_LEVEL = 0.08
 
@@ -108,17 +106,11 @@ def _other_number(taught: Sequence[Print], seen: Lettering) -> bool:
 def _turned_round(taught: Sequence[Print], seen: Lettering, new: Sequence[str]) -> bool:
     """By a word such as "free" or "unsalted"."""
 
-    def known(words: Iterable[str]) -> bool:
-        return any(each.whole_words & digests_of(words, each.salt) for each in taught)
+    def known(word: str) -> bool:
+        return any(each.whole_words & digests_of([word], each.salt) for each in taught)
 
-    opposed = (word for word in seen.main if known(_opposites(word)) and not known([word]))
-    return any(map(misreadings.negates, new)) or any(opposed)
-
-
-def _opposites(word: str) -> list[str]:
-    stems = [*map(word.removeprefix, _BEFORE), *map(word.removesuffix, _AFTER)]
-    longer = [*(each + word for each in _BEFORE), *(word + each for each in _AFTER)]
-    return [other for other in stems + longer if other != word and min(len(word), len(other)) >= _TELLING_LETTERS]
+    opposed = (known(other) and not known(word) for word, other in seen.opposites)
+    return any(word in seen.negations for word in new) or any(opposed)
 
 
 def _parts(word: str) -> set[str]:

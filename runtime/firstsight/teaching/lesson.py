@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from firstsight.catalogue import Catalogue, Trait
+from firstsight import languages
 from firstsight.config import Camera
-from firstsight.english.names import Names
-from firstsight.english.understanding.subjects import PATTERNS
 from firstsight.errors import FirstsightError
-from firstsight.meaning import Subject
+from firstsight.languages import Language
+from firstsight.meaning.catalogue import Catalogue, Trait
+from firstsight.meaning.messages import Objection, Say
+from firstsight.meaning.scene import Scene, Support
 from firstsight.reading.reader import Reader
-from firstsight.scene import Scene, Support, Thing, Unboxed
 from firstsight.teaching import labels, prints
 from firstsight.teaching.look import LABEL_SIDE_PX, Look
 from firstsight.teaching.prints import Print
@@ -23,16 +23,12 @@ from firstsight.vision.frame import decode
 from firstsight.vision.sight import Sight
 
 _PERSON_SHARE = 0.1  # of the frame. A smaller one is a passer-by, and hardly changes the embedding
-_FLAWS = {"dark": "too dark", "bright": "too bright", "tiny": "too small"}
 _ANY_FIELD_OF_VIEW_DEG = 60.0  # no direction is kept
-_PARTLY_READ = "has print that is cut off or unreadable, and all of a medicine's label counts. Show the label alone."
-_TWO_LABELS = "shows other words than the other photos. Give photos of only one side of one medicine."
-_ANOTHER_LABEL = "shows other words than the medicine of that name. Use another name, or forget that one first."
 
 
 class Unteachable(FirstsightError):
-    def __init__(self, title: str, objection: str) -> None:
-        super().__init__(f"{title} {objection} Nothing was taught.")
+    def __init__(self, title: str, objection: Objection) -> None:
+        super().__init__(f"{title} {languages.load().words(Say.OBJECTION(objection=objection))} Nothing was taught.")
         self.objection = objection
 
 
@@ -45,8 +41,9 @@ class Example:
 
 
 class Teacher:
-    def __init__(self, sight: Sight, reader: Reader) -> None:
-        self._sight, self._reader, self._names = sight, reader, Names(sight.catalogue)
+    def __init__(self, sight: Sight, reader: Reader, language: Language | None = None) -> None:
+        self._sight, self._reader = sight, reader
+        self._names = (language or languages.load()).names(sight.catalogue)
 
     def example(self, path: Path | bytes, camera: Camera | None = None) -> Example:
         title = str(path) if isinstance(path, Path) else "The picture"
@@ -63,12 +60,12 @@ class Teacher:
     def thing(self, name: str, examples: Sequence[Example], known: OwnThing | None = None) -> OwnThing:
         """`known` is what this wearer has already taught by that name."""
         catalogue = self._sight.catalogue
-        mentioned = [mention.name for mention in self._names.mentions(name)]
-        subjects = [subject.name for each in examples if (subject := subject_of(each.scene, catalogue))]
+        mentioned = [mention.id for mention in self._names.mentions(name)]
+        subjects = [subject.id for each in examples if (subject := subject_of(each.scene, catalogue))]
         kind = Counter(subjects or mentioned[-1:] or ["thing"]).most_common(1)[0][0]
         medicine = (
             bool(known and known.medicine)
-            or bool(PATTERNS[Subject.MEDICINE].search(name.lower()))
+            or self._names.suggests_medicine(name)
             or any(catalogue.has(each, Trait.MEDICINE) for each in mentioned)
             or any(looks_like_medicine(each.scene, catalogue) or each.look.label.medicinal for each in examples)
         )
@@ -83,25 +80,24 @@ class Teacher:
         return OwnThing(name=name, kind=kind, medicine=medicine, recogniser=self._sight.embedding_model, photos=photos)
 
 
-def _objection(example: Example, medicine: bool, catalogue: Catalogue) -> str | None:
+def _objection(example: Example, medicine: bool, catalogue: Catalogue) -> Objection | None:
     scene, label = example.scene, example.look.label
     if _only_a_barcode(example):
         return None
     if example.flaw:
-        return f"is {_FLAWS.get(example.flaw, example.flaw)}. Take it again."
-    sizeable = [thing for thing in scene.objects if scene.share(thing) >= _PERSON_SHARE]
-    seen: list[Thing | Unboxed] = [*sizeable, *scene.unboxed]
+        return Objection(example.flaw)
+    seen = [thing for thing in scene.things if not thing.boxed or scene.share(thing) >= _PERSON_SHARE]
     prominent = [each for each in seen if each.support >= Support.POSSIBLE]
     subject = subject_of(scene, catalogue)
-    on_a_package = bool(label.main and subject and catalogue.has(subject.name, Trait.PACKAGE))
-    if any(catalogue.has(each.name, Trait.PERSON) and not (each.shown_in and on_a_package) for each in prominent):
-        return "shows a person, and faces cannot be taught. Photograph the thing by itself."
-    if not subject and any(catalogue.has(each.name, Trait.SIGNAL, Trait.STAIRS) for each in prominent):
-        return "shows a signal or stairs. Those cannot be taught, since a name could tell of their state."
+    on_a_package = bool(label.main and subject and catalogue.has(subject.id, Trait.PACKAGE))
+    if any(catalogue.has(each.id, Trait.PERSON) and not (each.shown_in and on_a_package) for each in prominent):
+        return Objection.PERSON
+    if not subject and any(catalogue.has(each.id, Trait.SIGNAL, Trait.STAIRS) for each in prominent):
+        return Objection.SIGNAL
     if medicine and not label.main:
-        return "shows no label that can be read, and a medicine is never named by its looks. Show its label or barcode."
+        return Objection.NO_LABEL
     if scene.hopeless and not label.main:
-        return "shows nothing that can be made out. Take it again, with the whole thing in view."
+        return Objection.HOPELESS
     return None
 
 
@@ -114,17 +110,17 @@ def _of_one_label(examples: Sequence[Example], earlier: Sequence[Print]) -> list
     whole = [each for each in worded if _is_whole(each.look)]
     readings = Counter(each.look.label.verbatim for each in whole)
     if worded and not whole:
-        raise Unteachable(worded[0].title, _PARTLY_READ)
+        raise Unteachable(worded[0].title, Objection.PARTLY_READ)
     usual, count = next(iter(readings.most_common(1)), ("", 0))
     first = next((label for label in earlier if label.verbatim), None)
     for example in whole:
         label = example.look.label
         if label.verbatim != usual and 2 * count <= readings.total():
-            raise Unteachable(example.title, _TWO_LABELS)
+            raise Unteachable(example.title, Objection.TWO_LABELS)
         if label.verbatim == usual and first and not labels.exactly_the_same(first, label):
-            raise Unteachable(example.title, _ANOTHER_LABEL)
+            raise Unteachable(example.title, Objection.ANOTHER_LABEL)
     if first and not whole:
-        raise Unteachable(examples[0].title, _ANOTHER_LABEL)
+        raise Unteachable(examples[0].title, Objection.ANOTHER_LABEL)
     return [each for each in whole if each.look.label.verbatim == usual] or list(examples)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight.teaching.lettering import Lettering, lettering_on
 from firstsight.teaching.prints import Obstacle
 from firstsight.vision.frame import Frame
@@ -42,7 +42,8 @@ class Look:
 
     @cached_property
     def label(self) -> Lettering:
-        return lettering_on(self._reader().page(self._sharp()))
+        reader = self._reader()
+        return lettering_on(reader.page(self._sharp()), reader.printed)
 
     @cached_property
     def obstacles(self) -> tuple[Obstacle, ...]:

@@ -1,13 +1,13 @@
-"""Which taught thing a picture shows, and how surely. Looks propose a name, and the label has the last word."""
+"""How well a picture bears out each taught thing. Looks propose a name, and the label has the last word."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from firstsight.bundle import Likenesses
-from firstsight.catalogue import Catalogue, Trait
-from firstsight.scene import Support
+from firstsight.bundle.thresholds import Likenesses
+from firstsight.meaning.catalogue import Catalogue, Trait
+from firstsight.meaning.scene import Support
 from firstsight.teaching import labels
 from firstsight.teaching.labels import Agreement
 from firstsight.teaching.look import Look
@@ -28,14 +28,15 @@ class Match:
 
 
 class Matcher:
-    def __init__(self, things: Sequence[OwnThing], catalogue: Catalogue, likenesses: Likenesses) -> None:
+    def __init__(self, things: Sequence[OwnThing], catalogue: Catalogue, likenesses: Likenesses | None) -> None:
         """The things' embeddings must be of the recogniser that the looks come from."""
         self._catalogue, self._likenesses = catalogue, likenesses
         self._photos = [(thing, photo) for thing in things for photo in thing.photos if photo.embedding]
         self._vectors = np.array([photo.vector for _, photo in self._photos])
 
     def best(self, look: Look, medicine_in_view: bool = False) -> Match | None:
-        least = min(self._likenesses.labelled_possible, self._likenesses.plain_possible)
+        limits = self._likenesses
+        least = min(limits.labelled_possible, limits.plain_possible) if limits else -1.0
         if not self._photos or (self._vectors @ look.whole).max() < least - _MIDDLE_GAIN:
             return None
         likenesses = self._vectors @ look.vector
@@ -67,14 +68,14 @@ class Matcher:
         agreement, limits = labels.agreement(taught, look.label), self._likenesses
         if agreement is Agreement.DIFFERENT:
             return Support.DOUBTFUL
-        if self._labelled(thing, taught):
+        if limits is None:
+            sure, possible = False, agreement is Agreement.SAME
+        elif self._labelled(thing, taught):
             sure = agreement is Agreement.SAME and likeness >= limits.labelled_sure
             possible = likeness >= limits.labelled_possible
         else:
             sure, possible = likeness >= limits.plain_sure, likeness >= limits.plain_possible
-        if sure and not self._catalogue.has(thing.kind, Trait.VEHICLE):  # many share its model and its colour
-            return Support.SURE
-        return Support.POSSIBLE if possible else Support.DOUBTFUL
+        return Support.SURE if sure else Support.POSSIBLE if possible else Support.DOUBTFUL
 
     def _labelled(self, thing: OwnThing, taught: Sequence[Print]) -> bool:
         """A word in one photo of several is the background's, unless the thing is of a kind that has print."""

@@ -12,9 +12,11 @@ from typing import Any
 import numpy as np
 from pydantic import Field, ValidationError
 
+from firstsight import languages
 from firstsight.config import explain
 from firstsight.errors import FirstsightError
-from firstsight.files import locked, write_atomically
+from firstsight.meaning.catalogue import built_in
+from firstsight.system.files import locked, write_atomically
 from firstsight.teaching import prints
 from firstsight.teaching.prints import Print, Stored
 from firstsight.wearer import EVERYONE, Owner, Wearer, wearers_folder
@@ -38,7 +40,7 @@ class Photo(Stored):
 
 class OwnThing(Stored):
     name: str
-    kind: str  # in the catalogue
+    kind: str  # an id in the catalogue
     medicine: bool = False
     recogniser: str  # the source model of its embeddings. They hold for any quantization of that, and for no other
     photos: tuple[Photo, ...] = Field(min_length=1)
@@ -201,7 +203,9 @@ def _read(file: Path) -> tuple[int, list[OwnThing]]:
 
 
 def _upgrade(stored: dict[str, Any]) -> None:
+    names = languages.load(languages.ENGLISH).names(built_in())
     for thing in stored["things"]:
+        thing["kind"] = names.named(thing["kind"]) or thing["kind"]
         for photo in thing["photos"]:
             label = prints.from_version_1(photo.get("label", {}), thing.get("medicine", False))
             photo["label"] = label.model_dump(mode="json")

@@ -1,24 +1,24 @@
 """Which thing of a scene the whole picture is of."""
 
-from firstsight.catalogue import Catalogue, Trait
-from firstsight.scene import Scene, Support, Thing, Unboxed
+from firstsight.meaning.catalogue import Catalogue, Trait
+from firstsight.meaning.scene import Scene, Support, Thing
 
 _SUBJECT_SHARE = 0.1  # of the frame
 
 
-def nameable(thing: Thing | Unboxed, catalogue: Catalogue) -> bool:
+def nameable(thing: Thing, catalogue: Catalogue) -> bool:
     """A taught name never takes the place of a person's, a signal's or a landmark's."""
-    return not catalogue.has(thing.name, Trait.PERSON, Trait.SIGNAL, Trait.LANDMARK, Trait.STAIRS)
+    return not catalogue.has(thing.id, Trait.PERSON, Trait.SIGNAL, Trait.LANDMARK, Trait.STAIRS)
 
 
-def subject_of(scene: Scene, catalogue: Catalogue) -> Thing | Unboxed | None:
-    unboxed = [each for each in scene.unboxed if each.role == "subject"]
-    boxed = [each for each in scene.objects if each.held or scene.share(each) >= _SUBJECT_SHARE]
-    seen: list[Thing | Unboxed] = [*unboxed, *boxed]
+def subject_of(scene: Scene, catalogue: Catalogue) -> Thing | None:
+    unboxed = [each for each in scene.things if each.role == "subject" and not each.boxed]
+    boxed = [each for each in scene.boxed if each.held or scene.share(each) >= _SUBJECT_SHARE]
+    seen: list[Thing] = [*unboxed, *boxed]
     fit = [each for each in seen if each.support >= Support.POSSIBLE and nameable(each, catalogue)]
     return max(fit, key=lambda each: each.held, default=None)
 
 
 def looks_like_medicine(scene: Scene, catalogue: Catalogue) -> bool:
     subject = subject_of(scene, catalogue)
-    return bool(subject and catalogue.has(subject.name, Trait.MEDICINE))
+    return bool(subject and catalogue.has(subject.id, Trait.MEDICINE))

@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from firstsight.barcode import Barcode, Symbol
 from firstsight.bundle import Bundle
-from firstsight.catalogue import Trait
 from firstsight.errors import FirstsightError
-from firstsight.meaning import Intent, Query, Remark, Sighting, Target
-from firstsight.scene import Scene, Support, Thing, Unboxed
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.queries import Intent, Query, Target
+from firstsight.meaning.scene import Scene, Support, Thing
+from firstsight.meaning.statements import Remark, Sighting
 from firstsight.teaching import store
 from firstsight.teaching.labels import product_in
 from firstsight.teaching.look import Look
@@ -78,7 +79,7 @@ class Taught:
         wanted = [thing for thing in things if target is None or _answers(thing, target)]
         if not (wanted and matcher):
             return ()
-        best: dict[str, tuple[Match, Thing | Unboxed | None]] = {}
+        best: dict[str, tuple[Match, Thing | None]] = {}
         for match, member in self._matches(glance, cache(sharp), things, wanted, matcher):
             name = match.thing.name
             if match.thing in wanted and (name not in best or match.likeness > best[name][0].likeness):
@@ -92,7 +93,7 @@ class Taught:
         things: Sequence[OwnThing],
         wanted: Sequence[OwnThing],
         matcher: Matcher,
-    ) -> Iterator[tuple[Match, Thing | Unboxed | None]]:
+    ) -> Iterator[tuple[Match, Thing | None]]:
         scene, catalogue = glance.scene, self._sight.catalogue
         subject = subject_of(scene, catalogue)
         look = Look(glance.frame, glance.embedding, sharp, self._sight, self._reader)
@@ -103,14 +104,14 @@ class Taught:
             yield whole, subject if subject and self._stands_for(subject, whole.thing) else None
         others = [
             each
-            for each in scene.objects
+            for each in scene.boxed
             if not (whole and each is subject)
             and min(each.box.w, each.box.h) >= _LEAST_SIDE_PX
             and nameable(each, catalogue)
-            and any(self._akin(each.name, thing.kind) for thing in wanted)
+            and any(self._akin(each.id, thing.kind) for thing in wanted)
         ]
         for each in others[:_CLOSER_LOOKS]:
-            match = matcher.best(look.closer(each.box), catalogue.has(each.name, Trait.MEDICINE))
+            match = matcher.best(look.closer(each.box), catalogue.has(each.id, Trait.MEDICINE))
             if match and self._stands_for(each, match.thing):
                 yield match, each
 
@@ -119,11 +120,12 @@ class Taught:
         catalogue = self._sight.catalogue
         return catalogue.is_a(name, kind) or catalogue.is_a(kind, name)
 
-    def _stands_for(self, member: Thing | Unboxed, thing: OwnThing) -> bool:
-        """A taught name must not hide a vehicle, nor take the place of the table that the thing lies on."""
+    def _stands_for(self, member: Thing, thing: OwnThing) -> bool:
+        """A vehicle must still be known as one, and the table that a thing lies on must keep its own name."""
         catalogue = self._sight.catalogue
-        apart = catalogue.has(member.name, Trait.VEHICLE) or catalogue.is_a(member.name, "furniture")
-        return not apart or self._akin(member.name, thing.kind)
+        vehicle = any(catalogue.has(each, Trait.VEHICLE) for each in (member.id, thing.kind))
+        apart = vehicle or catalogue.is_a(member.id, "furniture")
+        return not apart or self._akin(member.id, thing.kind)
 
     def _current(self) -> tuple[Sequence[OwnThing], Matcher | None]:
         """A file that cannot be read teaches nothing: what it held before may since have been forgotten."""
@@ -145,7 +147,7 @@ class Taught:
         if stale := len(things) - len(usable):  # the log outlives a forgetting, so it has no names
             log.warning("Teach these again: the %d things that were taught with another recogniser.", stale)
         self._things = things
-        self._matcher = Matcher(usable, self._sight.catalogue, self._bundle.manifest.likenesses)
+        self._matcher = Matcher(usable, self._sight.catalogue, self._bundle.manifest.recogniser.likenesses)
 
 
 def _stamp_of(owner: Owner) -> tuple[object, ...]:
@@ -175,12 +177,12 @@ def _by_barcode(sharp: Callable[[], Frame], things: Sequence[OwnThing]) -> Match
     return Match(owner, Support.SURE, 1.0) if owner else None
 
 
-def _sighting(match: Match, member: Thing | Unboxed | None, scene: Scene, target: Target | None) -> Sighting:
-    member = member or Unboxed(match.thing.kind, "subject", match.support, match.likeness)
+def _sighting(match: Match, member: Thing | None, scene: Scene, target: Target | None) -> Sighting:
+    member = member or Thing(match.thing.kind, "subject", match.support, match.likeness)
     return Sighting(
-        member.name,
+        member.id,
         (member,),
-        share=scene.share(member) if isinstance(member, Thing) else 0.0,
+        share=scene.share(member),
         sought=target,
         own_name=match.thing.name,
         held=member.held,

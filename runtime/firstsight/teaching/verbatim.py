@@ -4,8 +4,8 @@ import re
 import unicodedata
 from statistics import median
 
-from firstsight.english import misreadings
-from firstsight.page import Cell, Mark, Page, Unread, Word
+from firstsight.languages.printed import Misreadings
+from firstsight.meaning.page import Cell, Mark, Page, Unread, Word
 
 _TWINS = str.maketrans("Ii|lOo\u2013\u2014\u2212", "111100---")  # one shape in many typefaces. A capital L is not
 _BARCODES_NUMBER = re.compile(r"\W*(?:\d[^\w-]*){11,14}")  # the bars run into it, and it is theirs to give
@@ -15,7 +15,7 @@ _TELLING = re.compile(r"(?<=\d)\W+(?=\d)|\.(?=\d)|[^\W_]|[%+<>]")
 _SPECK, _OUTLINE, _OUTLINE_WIDTH = 0.3, 1.8, 1.25  # in heights of the usual line, and of the cell
 
 
-def verbatim(page: Page) -> str:
+def verbatim(page: Page, misreadings: Misreadings) -> str:
     """Empty if any of it is unread, since that may be where another label differs."""
     rows = [row for row in page.rows if not _BARCODES_NUMBER.fullmatch(row.text)]
     cells = [cell for row in rows for cell in row.cells if cell.words[0].mark is not Mark.BLANK]
@@ -24,7 +24,7 @@ def verbatim(page: Page) -> str:
     if not heights or page.unread - bars:  # a barcode passes for print that cannot be read
         return ""
     words = [word for cell in cells if not _is_no_print(cell, median(heights)) for word in cell.words]
-    if not all(map(_is_read, words)):
+    if not all(_is_read(word, misreadings) for word in words):
         return ""
     text = unicodedata.normalize("NFKD", " ".join(f"{_marked(word)}{word.text}" for word in words))
     text = _LOOSELY_SPACED.sub(lambda code: re.sub(r"\W", "", code[0]), text)
@@ -40,7 +40,7 @@ def _is_no_print(cell: Cell, usual_px: float) -> bool:
     return doubtful and (outline or cell.box.h < _SPECK * usual_px)
 
 
-def _is_read(word: Word) -> bool:
+def _is_read(word: Word, misreadings: Misreadings) -> bool:
     """A doubtful guess at a whole word is hardly ever letter for letter what was taught, unless it is right."""
     letters = re.sub(r"[.,:;()'\u2019-]", "", word.text).replace("0", "o")
     plain = letters.isalpha() and len(letters) >= 3 and not misreadings.critical(word.text.removeprefix("0"))

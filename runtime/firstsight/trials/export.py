@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from firstsight.errors import FirstsightError
-from firstsight.scene import Thing, Unboxed
 from firstsight.trials.nouns import kind_of_name
 from firstsight.trials.rating_sheet import COLUMNS
-from firstsight.trials.records import PLACES, Entry, known_time
+from firstsight.trials.records import PLACES, Entry, KeptThing, known_time
 from firstsight.trials.sheets import write_sheet
 from firstsight.trials.store import Store
 from firstsight.trials.tasks.plan_sheet import write_plan
@@ -145,7 +144,7 @@ def _unboxed_rows(entry: Entry) -> list[list[object]]:
     return [[entry.record.id, t.role, round(t.confidence, 3), t.bearing, *_name_cells(t)] for t in things]
 
 
-def _name_cells(thing: Thing | Unboxed) -> list[object]:
+def _name_cells(thing: KeptThing) -> list[object]:
     return [thing.name, thing.support.name.lower(), thing.held, thing.shown_in]
 
 

@@ -1,57 +1,46 @@
-"""The kind of object that a participant's words, or a spoken name, stand for."""
+"""The kind of object that a participant's words, or a spoken name, stand for. A trial keeps names in English."""
 
-import re
 from functools import cache
 
-from firstsight.catalogue import built_in
-from firstsight.english.names import Names
-from firstsight.english.vocabulary import CLASSES
-
-_COUNT = re.compile(r"^(an?|the|my|some|one|two|three|four|\d+) ")
-# An English phrase's main noun comes before these: "a man on a bench" is a man.
-_AFTER_THE_NOUN = re.compile(
-    r" (?:of|on|in|at|by|to|for|with|near|next|under|over|behind|beside|ahead|outside|that|who|which)\b| ?[,(]"
-)
+from firstsight import languages
+from firstsight.meaning.catalogue import built_in
 
 
 @cache
-def _names() -> Names:
-    return Names(built_in())
+def _names() -> languages.Names:
+    return languages.load(languages.ENGLISH).names(built_in())
 
 
 @cache
-def _classes() -> dict[str, str]:
-    return {built_in().name_of(label): label for label in CLASSES}
+def _ids() -> dict[str, str]:
+    """Version 0.1.0 named a thing by its COCO class."""
+    return {name_of(entry.id): entry.id for entry in built_in()} | built_in().labels
+
+
+def name_of(thing: str) -> str:
+    return _names().name(thing)
+
+
+def id_of(name: str) -> str:
+    """A name that the wearer gave stays as it is, even if it is another word for one of ours."""
+    return _ids().get(name, name)
 
 
 def name_in(typed: str) -> str | None:
-    """The catalogue's name for the main noun: "old man" is a person, and "bus driver" is no bus."""
-    words = _bare(typed)
-    if name := _names().named(typed) or _names().named(words):
-        return name
-    phrase = _AFTER_THE_NOUN.split(words)[0]
-    # A name may run on past the phrase, as in "old chest of drawers".
-    for mention in reversed(_names().mentions(words)):
-        if mention.start < len(phrase) and re.fullmatch(r"\W*| \w{3,}ing\b.*", phrase[mention.end :]):
-            return mention.name
-    return None
+    thing, _ = _names().main_thing(typed)
+    return thing and name_of(thing)
 
 
 def kind_of_words(typed: str) -> str:
-    name = name_in(typed)
-    return kind_of_name(name) if name else _bare(typed)
+    thing, bare = _names().main_thing(typed)
+    return kind_of_name(name_of(thing)) if thing else bare
 
 
 def kind_of_name(name: str) -> str:
-    """Its COCO class if it falls under one, so that trials agree with the data sets: a mug is a cup."""
-    lineage = built_in().lineage(built_in().name_of(name))
-    return next((_classes()[each] for each in lineage if each in _classes()), name)
+    """Its COCO class if it falls under one, so that trials agree with the data sets."""
+    return built_in().class_of(id_of(name)) or name
 
 
 def falls_under(name: str, kind: str) -> bool:
     """To say "car" is to name a vehicle, and "milk carton" names milk. To say "vehicle" is not to name a car."""
-    return kind == kind_of_name(name) or kind in built_in().implied(built_in().name_of(name))
-
-
-def _bare(typed: str) -> str:
-    return _COUNT.sub("", typed.lower()).strip(".,")
+    return kind == kind_of_name(name) or kind in map(name_of, built_in().implied(id_of(name)))

@@ -11,13 +11,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from firstsight.catalogue import built_in
 from firstsight.dialogue.observer import Override, Recording
-from firstsight.english import companion
-from firstsight.english import trials as english
-from firstsight.events import Request
+from firstsight.meaning.events import Request
+from firstsight.meaning.messages import Message, RecordingFault, Say
 from firstsight.protocol import SILENT_S
 from firstsight.trials import serving
+from firstsight.trials.nouns import name_of
 from firstsight.trials.records import Session
 from firstsight.trials.store import Store, database_path, folder, is_busy, wearer_of
 from firstsight.trials.take import Take
@@ -43,7 +42,7 @@ class _Device:
     participant: Wearer | None = None
     condition: Condition | None = None
     told: bool = False  # of that session; nothing is recorded until then
-    farewell: str = ""  # not yet spoken, of a session that is over
+    farewell: Message | None = None  # not yet spoken, of a session that is over
     heard_s: float = -math.inf
     online_s: float = -math.inf
 
@@ -51,9 +50,9 @@ class _Device:
     def recorded(self) -> Session | None:
         return self.session if self.told else None
 
-    def end_session(self, reason: str | None = None) -> None:
+    def end_session(self, fault: RecordingFault | None = None) -> None:
         if self.told:
-            self.farewell = english.stopped(reason)
+            self.farewell = Say.RECORDING_STOPPED(fault=fault)
         self.era += 1
         self.session = self.stored = self.participant = self.condition = None
         self.told = False
@@ -96,15 +95,16 @@ class Recorder:
         with self._lock:
             return self._wearers[device].participant
 
-    def notices(self, device: str) -> list[str]:
+    def notices(self, device: str) -> list[Message]:
         """What this wearer must now be told. Recording begins once its notice has been taken."""
         with self._lock:
             wearer = self._wearers[device]
             was_away, wearer.online_s = time.monotonic() - wearer.online_s > REMIND_AFTER_S, time.monotonic()
-            words, wearer.farewell = [wearer.farewell] if wearer.farewell else [], ""
+            words, wearer.farewell = [wearer.farewell] if wearer.farewell else [], None
             if (session := wearer.session) and (was_away or not wearer.told):
                 wearer.told = True
-                words.append(english.STILL_PAUSED if session.paused else english.started(session.frames, session.text))
+                started = Say.RECORDING(frames=session.frames, text=session.text)
+                words.append(Say.STILL_PAUSED() if session.paused else started)
             return words
 
     def override(self, device: str) -> Override:
@@ -127,14 +127,14 @@ class Recorder:
             session = self._wearers[device].recorded
         return "off" if session is None else "paused" if session.paused else "on"
 
-    def pause(self, device: str, paused: bool) -> str:
+    def pause(self, device: str, paused: bool) -> Message:
         with self._lock:
             session = self._wearers[device].recorded
             if session is None:
-                return companion.NOT_RECORDING
+                return Say.NOT_RECORDING()
             session.paused = paused
         self._wake.set()
-        return english.PAUSED if paused else english.RESUMED
+        return Say.PAUSED() if paused else Say.RESUMED()
 
     def begin(self, device: str, request: Request, health: dict[str, Any]) -> Take | None:
         with self._lock:
@@ -144,11 +144,11 @@ class Recorder:
             bundle = (wearer.condition and wearer.condition.bundle_identity) or self._bundle_identity
             return Take(session, bundle, request, health, partial(self._changed, self._store_number))
 
-    def flag(self, take: Take | None) -> str:
+    def flag(self, take: Take | None) -> Message:
         if take is None or take.withdrawn or not self._is_open(take.record.session_id):
-            return companion.NOT_RECORDED
+            return Say.NOT_RECORDED()
         take.flag()
-        return english.FLAGGED
+        return Say.FLAGGED()
 
     def _is_open(self, session_id: int) -> bool:
         with self._lock:
@@ -164,17 +164,17 @@ class Recorder:
                 self._holding.add(take)
             stalled = len(self._unwritten) > MAX_UNWRITTEN
         if stalled:
-            self._fail(english.DISK_SLOW)
+            self._fail(RecordingFault.DISK_SLOW)
         if take.record.outcome:  # anything less can wait for the next poll, and stay off the speech's cores
             self._wake.set()
 
-    def _fail(self, reason: str) -> None:
+    def _fail(self, fault: RecordingFault) -> None:
         with self._lock:
             for wearer in self._wearers.values():
                 if session := wearer.session:
-                    log.error("Recording of %s has stopped because %s.", session.device, reason)
-                    self._failures[session.id] = reason
-                    wearer.end_session(reason)
+                    log.error("Recording of %s has stopped because %s.", session.device, fault.value)
+                    self._failures[session.id] = fault.value
+                    wearer.end_session(fault)
                     wearer.history = [(session_id, False) for session_id, _ in wearer.history]
             for take in self._holding:
                 take.record.holding = False
@@ -195,7 +195,7 @@ class Recorder:
                     if complaint != (complaint := str(error)):
                         log.error("Cannot record: %s", error)
                     full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or "disk is full" in complaint
-                    self._fail(english.DISK_FULL if full else english.CANNOT_SAVE)
+                    self._fail(RecordingFault.DISK_FULL if full else RecordingFault.CANNOT_SAVE)
             self._ready.set()
             if last_round:
                 break
@@ -206,7 +206,7 @@ class Recorder:
 
     def _current_store(self) -> Store | None:
         if self._store and self._store.was_replaced():
-            self._fail(english.FILES_GONE)
+            self._fail(RecordingFault.FILES_GONE)
             with self._lock:
                 self._store_number += 1
                 self._failures, self._unwritten = {}, {}
@@ -215,7 +215,7 @@ class Recorder:
             gone, self._store = self._store, None
             gone.close()
         if self._store is None and database_path().exists():
-            built_in()  # a take needs it, and must not wait for it to load
+            name_of("")  # a take needs the names, and must not wait for them to load
             store = Store(timeout_s=2)
             store.end_leftovers()
             self._store = store

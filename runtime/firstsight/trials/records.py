@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, Json
+from pydantic import BaseModel, Field, Json, field_serializer
 
-from firstsight import board
 from firstsight.config import Camera
 from firstsight.errors import FirstsightError
-from firstsight.events import Kind, Mode, Source, Status
-from firstsight.scene import Scene
-from firstsight.trials.nouns import kind_of_words
+from firstsight.meaning.events import Kind, Mode, Source, Status
+from firstsight.meaning.scene import Bearing, Box, Medium, Role, Scene, Support, Thing, bearing_of
+from firstsight.system import computer
+from firstsight.trials.nouns import kind_of_words, name_of
 from firstsight.wearer import Offsets
 
 PLACES = ("first", "second", "third")
@@ -29,7 +29,7 @@ def now() -> str:
 
 def known_time(at: str | None) -> str | None:
     """None for a time that was read off a clock that had not been set."""
-    return at if at and datetime.fromisoformat(at).timestamp() >= board.EARLIEST_TIME_S else None
+    return at if at and datetime.fromisoformat(at).timestamp() >= computer.EARLIEST_TIME_S else None
 
 
 def local_time(at: str) -> str:
@@ -71,6 +71,54 @@ class Session(BaseModel):
         if not self.connected:
             return "not recording, because the wearable is not connected"
         return "paused by the wearer" if self.paused else "recording"
+
+
+class KeptThing(BaseModel):
+    """A thing by its English name. Version 0.1.0 kept only boxes, by their class."""
+
+    name: str = ""
+    role: Role = "object"
+    support: Support = Support.DOUBTFUL
+    confidence: float
+    angle_deg: float | None = None
+    held: bool = False
+    shown_in: Medium | None = None
+    label: str = ""
+    box: Box = Box(0, 0, 0, 0)
+    salience: float = 0.0
+
+    def model_post_init(self, _: object) -> None:
+        self.name = self.name or self.label
+
+    @classmethod
+    def of(cls, thing: Thing) -> "KeptThing":
+        return cls(name=name_of(thing.id), **vars(thing))
+
+    @property
+    def bearing(self) -> Bearing | None:
+        return None if self.angle_deg is None else bearing_of(self.angle_deg)
+
+
+class KeptScene(BaseModel):
+    width: int
+    height: int
+    objects: list[KeptThing]  # with boxes, most salient first
+    unboxed: list[KeptThing] = Field(default_factory=list)
+    finger: bool = False
+    hopeless: bool = False
+
+    @classmethod
+    def of(cls, scene: Scene) -> "KeptScene":
+        unboxed = [KeptThing.of(thing) for thing in scene.things if not thing.boxed]
+        return cls(**vars(scene), objects=list(map(KeptThing.of, scene.boxed)), unboxed=unboxed)
+
+    @field_serializer("objects")
+    def _without_roles(self, things: list[KeptThing]) -> list[dict[str, Any]]:
+        return [thing.model_dump(exclude={"role"}) for thing in things]
+
+    @field_serializer("unboxed")
+    def _without_boxes(self, things: list[KeptThing]) -> list[dict[str, Any]]:
+        return [thing.model_dump(exclude={"label", "box", "salience"}) for thing in things]
 
 
 class Said(BaseModel):
@@ -142,7 +190,7 @@ class Record(BaseModel):
     settings: dict[str, Any] = Field(default_factory=dict)
     health: dict[str, Any] = Field(default_factory=dict)
     frame: str | None = None  # a file in the session's folder
-    scene: Scene | None = None
+    scene: KeptScene | None = None
     sentences: list[Said] = Field(default_factory=list)
     headline_done: bool = False
     dropped: list[str] = Field(default_factory=list)  # the guard's rules, without the sentences

@@ -4,12 +4,10 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from firstsight.catalogue import built_in
 from firstsight.config import Settings
-from firstsight.events import Request, Sentence, Stream, Utterance
+from firstsight.meaning.events import Request, Sentence, Stream, Utterance
 from firstsight.pipeline import Pipeline
-from firstsight.scene import Thing, Unboxed
-from firstsight.trials.nouns import kind_of_name
+from firstsight.trials.nouns import id_of, kind_of_name, name_of
 from firstsight.trials.records import NOT_KEPT, Entry, Record
 from firstsight.trials.store import Store
 from firstsight.trials.take import Take
@@ -84,8 +82,8 @@ def _lost(old: Record, new: Record) -> set[str]:
 
 
 def _objects(record: Record) -> str:
-    things: list[Thing | Unboxed] = [*record.scene.objects, *record.scene.unboxed] if record.scene else []
-    return ", ".join(built_in().name_of(thing.name) for thing in things)
+    things = [*record.scene.objects, *record.scene.unboxed] if record.scene else []
+    return ", ".join(name_of(id_of(thing.name)) for thing in things)
 
 
 def _printed(record: Record) -> str:

@@ -1,5 +1,6 @@
 """CSV as spreadsheets save and open it."""
 
+import codecs
 import csv
 import difflib
 import io
@@ -10,8 +11,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
 
 from firstsight.errors import FirstsightError
 
@@ -93,8 +92,7 @@ def read_sheet(path: Path, layouts: Sequence[Layout]) -> Sheet:
         data = file.read(MAX_SHEET_MB * 2**20 + 1)
     if len(data) > MAX_SHEET_MB * 2**20:
         raise FirstsightError(f"{path} is over the limit of {MAX_SHEET_MB} MB.")
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    lines = io.StringIO(text.replace("\0", ""), newline=None).readlines()
+    lines = io.StringIO(_decoded(data).replace("\0", ""), newline=None).readlines()
     for (start, line), delimiter in itertools.product(enumerate(lines[:MAX_TITLE_LINES]), ",;\t|"):
         cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
         found = [(set(layout.required) & set(layout.header(cells)), layout) for layout in layouts]
@@ -106,6 +104,13 @@ def read_sheet(path: Path, layouts: Sequence[Layout]) -> Sheet:
             return Sheet(path, layout, header, _rows(path, lines, start, delimiter, layout, header))
     wanted = "; or with ".join(", ".join(layout.required) for layout in layouts)
     raise FirstsightError(f"{path} has no header row with {wanted}. If it is a workbook, save it as CSV.")
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        return data.removeprefix(codecs.BOM_UTF8).decode("windows-1252", "replace")
 
 
 def _check(header: list[str], layout: Layout) -> None:

@@ -15,7 +15,7 @@ from typing import Any
 
 from firstsight import config
 from firstsight.errors import FirstsightError
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 from firstsight.trials import schema
 from firstsight.trials.records import CUT_OFF, Entry, Rating, Record, Session, now
 from firstsight.trials.tasks.ledger import Ledger

@@ -6,19 +6,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from firstsight.catalogue import built_in
-from firstsight.english import trials as english
-from firstsight.events import Done, Dropped, Event, Handover, Request, Seen, Sentence, Utterance
-from firstsight.scene import Scene, Thing, Unboxed
-from firstsight.trials.records import HOLD_LIMIT_S, NOT_KEPT, Record, Said, Session
+from firstsight.meaning.catalogue import built_in
+from firstsight.meaning.events import Done, Dropped, Event, Handover, Request, Seen, Sentence, Utterance
+from firstsight.meaning.scene import Scene, Thing
+from firstsight.trials.nouns import name_of
+from firstsight.trials.records import HOLD_LIMIT_S, NOT_KEPT, KeptScene, Record, Said, Session
 
 PRIVATE_SETTINGS = {"voice", "output_device", "microphone_device"}  # a path or an earphone may bear a name
 
 
 class Take:
     """Called on the way to first audio, so it only changes memory. The recorder's thread writes it out."""
-
-    hold_notice = english.WAITING_FOR_RATING
 
     def __init__(
         self,
@@ -101,7 +99,7 @@ class Take:
 
     def _said(self, sentence: Sentence, ready_ms: float, audio_ms: float) -> Said:
         kept = self._may_keep(sentence)
-        things = [each for each in sentence.about if isinstance(each, Thing) or each.role != "setting"]
+        things = [each for each in sentence.about if each.role != "setting"]
         return Said(
             kind=sentence.kind,
             source=sentence.source,
@@ -109,19 +107,23 @@ class Take:
             spoken=sentence.spoken if kept and sentence.spoken != sentence.text else "",
             hedged=sentence.hedged,
             refused=sentence.refused if kept or not sentence.refused else NOT_KEPT,
-            labels=[thing.label for thing in things if isinstance(thing, Thing)],
-            names=[thing.name for thing in things if self._may_name(thing)],
+            labels=[thing.label for thing in things if thing.boxed],
+            names=[name_of(thing.id) for thing in things if self._may_name(thing)],
             ready_ms=ready_ms,
             audio_ms=audio_ms,
         )
 
-    def _kept_of(self, scene: Scene) -> Scene:
-        objects = tuple(thing if self._may_name(thing) else replace(thing, name=thing.label) for thing in scene.objects)
-        return replace(scene, objects=objects, unboxed=tuple(filter(self._may_name, scene.unboxed)))
+    def _kept_of(self, scene: Scene) -> KeptScene:
+        things = (
+            each if self._may_name(each) else replace(each, id=each.label)
+            for each in scene.things
+            if each.boxed or self._may_name(each)
+        )
+        return KeptScene.of(replace(scene, things=tuple(things)))
 
-    def _may_name(self, thing: Thing | Unboxed) -> bool:
+    def _may_name(self, thing: Thing) -> bool:
         """A thing that was sought is named in the wearer's own words, if the catalogue does not have it."""
-        return self._keeps_all_words or built_in().name_of(thing.name) in built_in()
+        return self._keeps_all_words or thing.id in built_in()
 
     def _may_keep(self, sentence: Sentence) -> bool:
         if self._session.text:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight.vision.frame import Frame
 
 _INSET = 0.1  # of each side, since a box's rim is mostly background

@@ -15,7 +15,7 @@ from PIL import Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from firstsight.config import Camera
 from firstsight.errors import FirstsightError
-from firstsight.page import PAGE_GIGABYTES, PAGE_SECONDS, OverLimit
+from firstsight.meaning.page import PAGE_GIGABYTES, PAGE_SECONDS, OverLimit
 from firstsight.vision.pdf import Pdf, PdfRefused
 from firstsight.vision.rgb import reduced_rgb
 from firstsight.vision.typeset import Refused, Typeset
@@ -60,6 +60,7 @@ class Limits:
 
 
 LINK_LIMITS = Limits(megabytes=2, megapixels=12, pages=1)
+READING_SIDE_PX = 2000  # to decode at: a 12-megapixel photo of a page stays whole
 FILE_LIMITS = Limits(megabytes=100, megapixels=120, pages=500)
 
 

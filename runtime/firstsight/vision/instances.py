@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from firstsight.scene import Box, Scene
+from firstsight.meaning.scene import Box, Scene
 from firstsight.vision import prepare
 
 KEEP_CONFIDENCE = 0.7
@@ -48,13 +48,13 @@ def fusion_inputs(instances: list[Instance], features: np.ndarray, tokens: int) 
 
 def reordered(scene: Scene, instances: list[Instance]) -> Scene:
     """The detector's things in the instances' order. Those that no instance matches follow, in the order they had."""
-    matched, rest = [], list(scene.objects)
+    matched, rest = [], list(scene.boxed)
     for instance in instances:
         left, top, right, bottom = np.multiply(instance.corners, (scene.width, scene.height) * 2).tolist()
         overlaps = [thing.box.iou(Box(left, top, right - left, bottom - top)) for thing in rest]
         if max(overlaps, default=0) >= SAME_THING_IOU:
             matched.append(rest.pop(int(np.argmax(overlaps))))
-    return replace(scene, objects=tuple(replace(thing, salience=-place) for place, thing in enumerate(matched + rest)))
+    return scene.with_boxed(replace(thing, salience=-place) for place, thing in enumerate(matched + rest))
 
 
 def _bilinear(length: int, new_length: int) -> np.ndarray:

@@ -11,10 +11,9 @@ from typing import Any
 import psutil
 from PIL import Image
 
-from firstsight.engines.model import ModelFailed
 from firstsight.engines.supervisor import Child
-from firstsight.errors import Cancelled
-from firstsight.page import PAGE_GIGABYTES, PAGE_SECONDS
+from firstsight.errors import Cancelled, ModelFailed
+from firstsight.meaning.page import PAGE_GIGABYTES, PAGE_SECONDS
 from firstsight.vision.typeset import Refused, Typeset
 
 MOST_BYTES, MOST_S = PAGE_GIGABYTES * 10**9, float(PAGE_SECONDS)

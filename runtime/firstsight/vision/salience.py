@@ -1,13 +1,14 @@
 """The salience branch: a detector names the objects, and the graph head ranks them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from firstsight.bundle import Confidences, DetectorSpec
+from firstsight.bundle.manifest import DetectorSpec
+from firstsight.bundle.thresholds import Confidences
 from firstsight.engines.graph import Graph
-from firstsight.scene import Box, Scene, Support, Thing
+from firstsight.meaning.scene import Box, Scene, Support, Thing
 from firstsight.vision import prepare
 from firstsight.vision.frame import Frame
 
@@ -83,7 +84,7 @@ class Salience(Detector):
         for label, box, confidence, score in zip(found.labels, boxes, found.confidences, out["scores"], strict=False):
             salience = float(score) + self.spec.prior.of(label, box.area / (frame.width * frame.height))
             angle, support = angle_deg(box, frame, field_of_view_deg), support_of(confidence, self.spec.confidences)
-            things.append(Thing(label, box, float(confidence), salience, angle, support=support))
+            things.append(replace(Thing.detected(label, box, float(confidence), salience, angle), support=support))
         things.sort(key=lambda thing: -thing.salience)
         return Ranking(Scene(frame.width, frame.height, tuple(things)), inputs["corners"], out["features"])
 

@@ -7,16 +7,17 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from firstsight.bundle import Bundle, Precision
-from firstsight.catalogue import Catalogue
+from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import Precision
 from firstsight.engines.graph import load_graph
-from firstsight.scene import Box, Scene, Thing, Unboxed
-from firstsight.user_names import user_entries
+from firstsight.meaning.catalogue import Catalogue
+from firstsight.meaning.scene import Box, Scene, Thing
 from firstsight.vision.frame import Frame
 from firstsight.vision.naming import seeking
 from firstsight.vision.naming.evidence import Evidence
 from firstsight.vision.naming.lexicon import Lexicon, Look, load_looks, prompt_for
 from firstsight.vision.naming.scene import named_scene
+from firstsight.vision.naming.user_names import user_entries
 from firstsight.vision.recogniser import Recogniser, embed_texts
 from firstsight.vision.salience import Ranking, Salience
 
@@ -63,19 +64,19 @@ class Sight:
         scene = named_scene(ranking.scene, evidence, self.thresholds)
         return Glance(frame, field_of_view_deg, replace(ranking, scene=scene), evidence)
 
-    def seek(self, glance: Glance, words: str, names: Sequence[str] = ()) -> tuple[Thing | Unboxed, ...]:
-        """Whatever answers to the catalogue's `names`, or to the bare words if they have none."""
+    def seek(self, glance: Glance, words: str, ids: Sequence[str] = ()) -> tuple[Thing, ...]:
+        """Whatever answers to the catalogue's `ids`, or to the bare words if they have none."""
         if glance.scene.hopeless:
             return ()
-        if not names:
+        if not ids:
             return seeking.by_words(words, self._vector_of(words), glance.evidence, self.thresholds)
-        return seeking.by_names(
-            names, glance.scene, glance.evidence, self.thresholds, self._bundle.manifest.detector.labels
+        return seeking.by_ids(
+            ids, glance.scene, glance.evidence, self.thresholds, self._bundle.manifest.detector.labels
         )
 
-    def bears_out(self, glance: Glance, name: str, box: Box | None = None) -> bool:
+    def bears_out(self, glance: Glance, thing: str, box: Box | None = None) -> bool:
         """Whether the picture, or a box of it, could well show a thing that the language model named."""
-        return seeking.plausible(name, box, glance.scene, glance.evidence, self.thresholds)
+        return seeking.plausible(thing, box, glance.scene, glance.evidence, self.thresholds)
 
     def embed(self, frame: Frame) -> np.ndarray:
         """Of length 1. Embeddings can be compared for as long as `embedding_model` is the same."""
@@ -86,8 +87,8 @@ class Sight:
         catalogue = Catalogue.load(self._bundle.file(spec.files.catalogue))
         looks, vectors = load_looks(self._bundle.file(spec.files.looks))
         if own := user_entries(catalogue):
-            looks += [Look(entry.name) for entry in own]
-            vectors = np.concatenate([vectors, self._vectors([f"a {entry.name}" for entry in own])])
+            looks += [Look(entry.id) for entry in own]
+            vectors = np.concatenate([vectors, self._vectors([f"a {entry.id}" for entry in own])])
         return Lexicon(catalogue.extended(own), looks, vectors, spec.scale, spec.bias)
 
     def _vectors(self, phrases: Sequence[str]) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageFilter
 
-from firstsight.scene import Box, Scene, Thing
+from firstsight.meaning.scene import Box, Scene, Thing
 from firstsight.vision.frame import Frame
 
 # Spans are in frames, of which there are three or four a second.
@@ -45,14 +45,14 @@ class Tracker:
         small = frame.image.convert("L").resize(_THUMBNAIL, Image.Resampling.BOX).filter(ImageFilter.GaussianBlur(1))
         self._thumbnails.append(np.asarray(small, np.float32))
         self._size = (scene.width, scene.height)
-        pairs = [(self._gap(track.thing, thing), track, thing) for track in self.tracks for thing in scene.objects]
+        pairs = [(self._gap(track.thing, thing), track, thing) for track in self.tracks for thing in scene.boxed]
         found: dict[Thing, Track] = {}
         for gap, track, thing in sorted(pairs, key=lambda pair: pair[0]):
             if gap < math.inf and thing not in found and track not in found.values():
                 found[thing] = track
         for track in self.tracks:
             track.missed += 1
-        for thing in scene.objects:
+        for thing in scene.boxed:
             if thing not in found:
                 found[thing] = Track(thing)
                 self.tracks.append(found[thing])

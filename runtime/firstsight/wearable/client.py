@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 from firstsight import protocol
 from firstsight.errors import FirstsightError
-from firstsight.events import Audio, Mode
 from firstsight.link.mqtt import DEFAULT_PORT, Connection
 from firstsight.link.pairings import Credentials
+from firstsight.meaning.events import Audio, Mode
 from firstsight.protocol import (
     Beat,
     Capture,

@@ -7,8 +7,8 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from firstsight.children import firstsight_command, next_line
 from firstsight.errors import FirstsightError
+from firstsight.system.processes import firstsight_command, next_line
 
 
 class ServeProcess:

@@ -9,7 +9,7 @@ import click
 
 from firstsight.dialogue.keeper import PICTURE_KEPT_S
 from firstsight.errors import FirstsightError
-from firstsight.events import MAX_WORDS_CHARS, Mode
+from firstsight.meaning.events import MAX_WORDS_CHARS, Mode
 from firstsight.protocol import Action, FrameSize
 from firstsight.wearable.answer import Answer
 from firstsight.wearable.client import Wearable

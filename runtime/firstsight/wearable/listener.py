@@ -4,7 +4,7 @@ import threading
 
 import click
 
-from firstsight.events import Audio
+from firstsight.meaning.events import Audio
 from firstsight.protocol import Chunk, End, Text
 from firstsight.speech.output import OutputError, Player
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 import click
 
 from firstsight.hearing import microphone
+from firstsight.meaning.wishes import MAX_TALK_S
 from firstsight.protocol import FrameSize
-from firstsight.talk import MAX_TALK_S
 from firstsight.wearable.client import Wearable
 
 

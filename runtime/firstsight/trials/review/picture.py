@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from firstsight.scene import Box, Scene
-from firstsight.trials.records import PLACES
+from firstsight.meaning.scene import Box
+from firstsight.trials.records import PLACES, KeptScene
 from firstsight.vision.frame import BadImage, decode
 
 TAG_HEIGHT = 0.065  # of the frame's longer side, which is legible on a phone
@@ -19,7 +19,7 @@ class Tag:
     box: Box
 
 
-def tags(scene: Scene) -> list[Tag]:
+def tags(scene: KeptScene) -> list[Tag]:
     """For the top three only. Each is as near its box's top left corner as the others and the frame allow."""
     height = max(scene.width, scene.height) * TAG_HEIGHT
     rows = [row * height * 1.05 for row in range(max(len(PLACES), int(scene.height / height / 1.05)))]

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 from aiohttp import web
 
-from firstsight.files import write_atomically
+from firstsight.system.files import write_atomically
 from firstsight.trials.store import folder
 
 HOST = "127.0.0.1"

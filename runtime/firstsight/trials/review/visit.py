@@ -10,7 +10,7 @@ import jinja2
 from aiohttp import web
 from multidict import MultiDict
 
-from firstsight import board
+from firstsight.system import computer
 from firstsight.trials import records
 from firstsight.trials.records import Entry, Session
 from firstsight.trials.review.access import Keys, Seat
@@ -25,7 +25,7 @@ Page = web.StreamResponse
 Views = dict[str, Callable[..., Page]]  # by path. Each is given the visit, and the path's numbers by name
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("firstsight.trials.review"), autoescape=True)
-_TEMPLATES.globals.update(records=records, results=results, is_serving=is_serving, board=board)
+_TEMPLATES.globals.update(records=records, results=results, is_serving=is_serving, computer=computer)
 _TEMPLATES.filters.update(local_time=records.local_time, state=state_of, tags=tags, flaw=flaw_of)
 
 

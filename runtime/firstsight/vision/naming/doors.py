@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from firstsight.bundle import Features
-from firstsight.scene import bearing_of
+from firstsight.bundle.thresholds import Features
+from firstsight.meaning.scene import bearing_of
 from firstsight.vision.naming.evidence import Evidence, log_odds
 from firstsight.vision.recogniser import unit
 

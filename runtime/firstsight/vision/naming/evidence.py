@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from firstsight.scene import Box
+from firstsight.meaning.scene import Box
 from firstsight.vision.frame import Frame
 from firstsight.vision.naming.lexicon import Lexicon, Readings
 from firstsight.vision.recogniser import WHOLE, Recogniser

@@ -1,8 +1,8 @@
 """The wearer's own hand, which the detector takes for a person."""
 
-from firstsight.bundle import Features
-from firstsight.catalogue import Trait
-from firstsight.scene import Scene, Thing
+from firstsight.bundle.thresholds import Features
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.scene import Scene, Thing
 from firstsight.vision.naming.evidence import Evidence, log_odds
 from firstsight.vision.naming.lexicon import Cue, Readings
 
@@ -25,11 +25,11 @@ def could_be_own(thing: Thing, scene: Scene, evidence: Evidence) -> bool:
     x, y, width, height = thing.box
     across, down = min(x, scene.width - x - width), min(y, scene.height - y - height)
     reaches_in = min(across / scene.width, down / scene.height) < _EDGE_SHARE
-    return reaches_in and evidence.catalogue.has(thing.name, Trait.PERSON)
+    return reaches_in and evidence.catalogue.has(thing.id, Trait.PERSON)
 
 
 def holding_features(detected: Scene, evidence: Evidence) -> Features:
-    boxed = [thing.confidence for thing in detected.objects if could_be_own(thing, detected, evidence)]
+    boxed = [thing.confidence for thing in detected.boxed if could_be_own(thing, detected, evidence)]
     return {
         "hand": log_odds(evidence.windows.share(*HANDS).max()),
         "holding fit": float(evidence.windows.fit(Cue.HOLDING.value).max()),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from firstsight.catalogue import Catalogue, Trait
+from firstsight.meaning.catalogue import Catalogue, Trait
 
 NO_FIT = -30.0  # lower than any picture's with any words
 
@@ -28,7 +28,7 @@ class Cue(str, Enum):
 class Look:
     """One way that a thing looks, such as milk in a carton."""
 
-    name: str  # in the catalogue, or a cue
+    id: str  # in the catalogue, or a cue
     package: str = ""
 
 
@@ -38,8 +38,8 @@ def prompt_for(words: str) -> str:
 
 
 def save_looks(path: Path, looks: Sequence[Look], vectors: np.ndarray) -> None:
-    names, packages = [look.name for look in looks], [look.package for look in looks]
-    np.savez(path, names=names, packages=packages, vectors=vectors.astype(np.float16))
+    ids, packages = [look.id for look in looks], [look.package for look in looks]
+    np.savez(path, names=ids, packages=packages, vectors=vectors.astype(np.float16))
 
 
 def load_looks(path: Path) -> tuple[list[Look], np.ndarray]:
@@ -54,27 +54,27 @@ class Lexicon:
     ) -> None:
         """The model's `scale` and `bias` make a cosine a fit: the log-odds that words describe a picture."""
         self.catalogue, self.looks, self._vectors, self._scale, self._bias = catalogue, looks, vectors, scale, bias
-        self._priors = np.array([_RARE_ODDS if catalogue[look.name].rare else 1 for look in looks], np.float32)
+        self._priors = np.array([_RARE_ODDS if catalogue[look.id].rare else 1 for look in looks], np.float32)
         implying: dict[tuple[type, str], list[int]] = defaultdict(list)  # a trait equals the name that it spells
         own: dict[str, list[int]] = defaultdict(list)
         for index, look in enumerate(looks):
-            own[look.name].append(index)
-            for key in (*self.implied(look), *catalogue.traits(look.name)):
+            own[look.id].append(index)
+            for key in (*self.implied(look), *catalogue.traits(look.id)):
                 implying[type(key), key].append(index)
         self._implying, self._own = {key: np.array(looks) for key, looks in implying.items()}, dict(own)
 
     def implied(self, look: Look) -> list[str]:
         package = self.catalogue.lineage(look.package) if look.package else []
-        return list(dict.fromkeys(self.catalogue.implied(look.name) + package))
+        return list(dict.fromkeys(self.catalogue.implied(look.id) + package))
 
     def implying(self, *keys: str | Trait) -> np.ndarray:
         """The looks that would make any of these names, cues or traits true."""
         each = [self._implying.get((type(key), key), _NONE) for key in keys]
         return each[0] if len(each) == 1 else np.unique(np.concatenate(each))
 
-    def own(self, *names: str) -> list[int]:
+    def own(self, *ids: str) -> list[int]:
         """The looks of these very names, and not of their narrower ones."""
-        return [index for name in names for index in self._own.get(name, ())]
+        return [index for thing in ids for index in self._own.get(thing, ())]
 
     def fits(self, embeddings: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         return self._scale * embeddings @ vectors.T + self._bias

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from firstsight.catalogue import Trait
-from firstsight.scene import Box, Medium, Scene, Support, Thing
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.scene import Box, Medium, Scene, Support, Thing
 from firstsight.vision.naming.evidence import Evidence
 
 _INSIDE = 0.9  # of the thing's box
@@ -23,14 +23,14 @@ _SURFACES: tuple[tuple[Trait, Medium, tuple[Trait, ...]], ...] = (
 
 def medium_of(thing: Thing, scene: Scene, evidence: Evidence, least_border: float) -> Medium | None:
     catalogue = evidence.catalogue
-    for other in scene.objects:
-        shows = (Trait.PERSON, Trait.VEHICLE, *([Trait.ANIMAL, Trait.FOOD] if other.name == "screen" else []))
-        is_screen = other.support >= Support.LIKELY and catalogue.has(other.name, Trait.SCREEN)
-        if is_screen and catalogue.has(thing.name, *shows) and _inside(thing.box, other.box):
+    for other in scene.things:
+        shows = (Trait.PERSON, Trait.VEHICLE, *([Trait.ANIMAL, Trait.FOOD] if other.id == "screen" else []))
+        is_screen = other.support >= Support.LIKELY and catalogue.has(other.id, Trait.SCREEN)
+        if is_screen and catalogue.has(thing.id, *shows) and _inside(thing.box, other.box):
             return "screen"
     for surface, medium, shows in _SURFACES:
-        could_be = not shows or catalogue.has(thing.name, *shows)
-        if could_be and not catalogue.has(thing.name, surface) and border(thing.box, surface, evidence) >= least_border:
+        could_be = not shows or catalogue.has(thing.id, *shows)
+        if could_be and not catalogue.has(thing.id, surface) and border(thing.box, surface, evidence) >= least_border:
             return medium
     return None
 

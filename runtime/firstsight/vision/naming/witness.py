@@ -3,27 +3,28 @@
 import math
 from dataclasses import replace
 
-from firstsight.bundle import Features, Judge
-from firstsight.catalogue import Trait
-from firstsight.scene import Scene, Support, Thing
+import numpy as np
+
+from firstsight.bundle.thresholds import Features, Judge
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.scene import Scene, Support, Thing
 from firstsight.vision.naming.evidence import Evidence, Regions, log_odds
-from firstsight.vision.naming.lexicon import Readings
 
 _LARGE_SHARE = 0.25  # of the frame
-# That its box looks like coffee says nothing against a cup, and that it looks like a cup nothing against a spoon.
-_COMPANY: dict[str, tuple[str | Trait, ...]] = {"dish": (Trait.FOOD,), "cutlery": (Trait.FOOD, "dish")}
 _LEAST_REST = 0.001
 _PATCH_SHARE = 0.005  # of the frame. The recogniser can tell little of a box as small as one patch
+_SAME_THING_IOU = 0.5
+_BORNE_OUT_SHARE = 0.5  # of a neighbour's region, for its own name
+_NOTABLE_SHARE = 0.01  # of a neighbour's region, for a look
 
 
-def box_features(thing: Thing, region: Readings, scene: Scene, evidence: Evidence) -> Features:
-    catalogue, name = evidence.catalogue, thing.name
+def box_features(thing: Thing, regions: Regions, scene: Scene, evidence: Evidence) -> Features:
+    catalogue, region = evidence.catalogue, regions[thing.box]
     size = math.log(max(scene.share(thing) / _PATCH_SHARE, 1))
-    share, kind_share = region.share(name)[0], region.share(catalogue.family(name))[0]
+    share, kind_share = region.share(thing.id)[0], region.share(catalogue.family(thing.id))[0]
     rival = max(0.0, log_odds(kind_share - share) - max(log_odds(share), -3))
-    if company := _COMPANY.get(catalogue.family(name)):
-        share = min(share / max(1 - region.share(*company)[0], _LEAST_REST), 1)
-    person, furniture = catalogue.has(name, Trait.PERSON), catalogue.is_a(name, "furniture")
+    share = min(share / max(1 - _neighbours_share(thing, regions, scene, evidence), _LEAST_REST), 1)
+    person, furniture = catalogue.has(thing.id, Trait.PERSON), catalogue.is_a(thing.id, "furniture")
     large = (not person and not furniture) * min(scene.share(thing) / _LARGE_SHARE, 1)
     return {
         "confidence": log_odds(thing.confidence),
@@ -33,10 +34,10 @@ def box_features(thing: Thing, region: Readings, scene: Scene, evidence: Evidenc
         "large": large,
         "share, if large": large * log_odds(share),
         "confidence, if large": large * log_odds(thing.confidence),
-        "fit": float(region.fit(name)[0]),
+        "fit": float(region.fit(thing.id)[0]),
         # How much rather it is another thing of the same kind, as a donkey is no horse.
         "rival": rival,
-        "frame": log_odds(evidence.whole.share(name)[0]),
+        "frame": log_odds(evidence.whole.share(thing.id)[0]),
         # The recogniser sees what is on a table, and what a person wears.
         "furniture": size * furniture,
         "person": float(person),
@@ -44,13 +45,29 @@ def box_features(thing: Thing, region: Readings, scene: Scene, evidence: Evidenc
     }
 
 
+def _neighbours_share(thing: Thing, regions: Regions, scene: Scene, evidence: Evidence) -> float:
+    """How much of a box's region looks as the surer things that overlap it do, which says nothing against it.
+
+    A look of its own family does count against it, and so does another name for the same box.
+    """
+    family = evidence.catalogue.family(thing.id)
+    theirs = np.zeros(len(evidence.lexicon.looks), bool)
+    for other in scene.boxed:
+        surer = other.support is Support.SURE and other.confidence > thing.confidence
+        if surer and 0 < other.box.iou(thing.box) < _SAME_THING_IOU and evidence.catalogue.family(other.id) != family:
+            region = regions[other.box]
+            theirs |= (region.shares[0] >= _NOTABLE_SHARE) & (region.share(other.id)[0] >= _BORNE_OUT_SHARE)
+    theirs[evidence.lexicon.implying(family)] = False
+    return float(regions[thing.box].shares[0, theirs].sum())
+
+
 def weighed(scene: Scene, regions: Regions, evidence: Evidence, judge: Judge) -> list[Thing]:
     """Each box with the support that both witnesses give it."""
-    both = {each: support_of(judge, box_features(each, regions[each.box], scene, evidence)) for each in scene.objects}
+    both = {each: support_of(judge, box_features(each, regions, scene, evidence)) for each in scene.boxed}
     things = []
     for thing, support in both.items():
-        surer = [both[other] for other in both if other.name == thing.name and other.confidence > thing.confidence]
-        if not surer and evidence.catalogue.has(thing.name, Trait.PERSON):  # doubt hedges the only person
+        surer = [both[other] for other in both if other.id == thing.id and other.confidence > thing.confidence]
+        if not surer and evidence.catalogue.has(thing.id, Trait.PERSON):  # doubt hedges the only person
             support = max(support, min(thing.support, Support.POSSIBLE))
         if Support.SURE in surer:  # the recogniser can't tell a second dog from half of the first
             support = min(support, max(thing.support, Support.LIKELY))

@@ -1,0 +1,80 @@
+"""A bundle: the folder of graphs, GGUF and voice that export hands to the runtime."""
+
+import hashlib
+import json
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from firstsight import config
+from firstsight.bundle.manifest import BUNDLE_VERSION, GraphName, Manifest, Precision
+from firstsight.errors import FirstsightError
+
+DEFAULT_PRESET = "edge"
+MANIFEST = "manifest.json"
+
+
+def default_folder(preset: str = DEFAULT_PRESET) -> Path:
+    return config.cache() / "bundles" / preset
+
+
+class OutdatedBundle(FirstsightError):
+    def __init__(self, folder: Path, preset: str) -> None:
+        options = [] if preset == DEFAULT_PRESET else ["--preset", preset]
+        options += [] if folder.resolve() == default_folder(preset).resolve() else ["--out", str(folder)]
+        command = shlex.join(["firstsight", "export", *options])
+        super().__init__(f"The bundle in {folder} is from an older Firstsight. To upgrade it, run: {command}")
+
+
+def sha256_of(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(2**20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+    manifest: Manifest
+
+    @classmethod
+    def open(cls, folder: Path) -> "Bundle":
+        try:
+            stored = json.loads((folder / MANIFEST).read_bytes())
+            if stored["version"] < BUNDLE_VERSION:
+                raise OutdatedBundle(folder, stored["preset"])
+            if stored["version"] != BUNDLE_VERSION:
+                raise FirstsightError(f"The bundle in {folder} is version {stored['version']}. Upgrade Firstsight.")
+            return cls(folder.resolve(), Manifest.model_validate(stored))
+        except (FileNotFoundError, NotADirectoryError) as error:
+            raise FirstsightError(f"{folder} is not a bundle: it has no {MANIFEST}.") from error
+        except (ValueError, ValidationError, KeyError, TypeError) as error:
+            raise FirstsightError(f"{folder / MANIFEST} is damaged. Copy or export the bundle again.") from error
+
+    @property
+    def identity(self) -> str:
+        """The preset and a short hash of every file."""
+        hashes = "".join(record.sha256 for _, record in sorted(self.manifest.files.items()))
+        return f"{self.manifest.preset}-{hashlib.sha256(hashes.encode()).hexdigest()[:12]}"
+
+    def file(self, name: str) -> Path:
+        """The path of a file, once it is known to be whole: damaged weights would speak nonsense with confidence."""
+        path, record = self.folder / name, self.manifest.files[name]
+        if not path.is_file() or path.stat().st_size != record.size_bytes or sha256_of(path) != record.sha256:
+            raise FirstsightError(f"{path} is missing or damaged. Copy or export the bundle again.")
+        return path
+
+    def graph(self, name: GraphName, precision: Precision) -> Path:
+        return self.file(self.manifest.graphs[name][self.form(name, precision)])
+
+    def form(self, name: GraphName, precision: Precision) -> Precision:
+        """Graphs that int8 would not make faster exist in float32 only."""
+        return precision if precision in self.manifest.graphs[name] else "float32"
+
+    def verify(self) -> None:
+        for name in self.manifest.files:
+            self.file(name)

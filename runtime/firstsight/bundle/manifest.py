@@ -1,0 +1,119 @@
+"""What a bundle says of itself: each model's files, inputs and thresholds."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from firstsight.bundle.thresholds import (
+    Confidences,
+    DetailMargins,
+    Doubts,
+    Frozen,
+    HearingGates,
+    Likenesses,
+    ModelTrust,
+    NamingThresholds,
+    Prior,
+    VoiceGates,
+)
+
+BUNDLE_VERSION = 3
+
+GraphName = Literal["detector", "ranker", "recogniser", "pooler", "tower", "projector", "qagnet"]
+Precision = Literal["int8", "float16", "float32"]  # int8 is for CPUs, and float16 for GPUs
+Quantization = Literal["Q8_0", "IQ4_NL", "Q4_0", "Q4_K_M"]  # of the language model
+
+
+_WHISPER_FILES = {name: f"whisper.{name}" for name in ("model.bin", "config.json", "vocabulary.json")}
+
+
+class Origin(Frozen):
+    name: str  # a hub name, or a folder's name
+    revision: str
+    licence: str
+
+
+class FileRecord(Frozen):
+    size_bytes: int
+    sha256: str
+
+
+class DetectorSpec(Frozen):
+    canvas: tuple[int, int]  # width and height for a landscape frame
+    slots: int  # how many objects it can report
+    labels: list[str]
+    prior: Prior = Prior()
+    confidences: Confidences = Confidences()
+
+
+class RecogniserFiles(Frozen):
+    catalogue: str = "catalogue.toml"
+    looks: str = "looks.npz"  # each name's vectors
+    text: tuple[str, str, str] = ("text.int8.onnx", "text.tokenizer.json", "text.tokens.npy")
+
+
+class RecogniserSpec(Frozen):
+    model: str  # the hash of its source's weights, which no quantization changes
+    side_px: int
+    scale: float
+    bias: float
+    thresholds: NamingThresholds
+    likenesses: Likenesses | None = None  # without them, only its label names a taught thing, and it is hedged
+    files: RecogniserFiles = RecogniserFiles()
+
+
+class Template(Frozen):
+    """The chat prompt around an image and a request. Only these parts may hold control tokens."""
+
+    before_image: str
+    after_image: str
+    after_request: str
+
+
+class LanguageSpec(Frozen):
+    file: str
+    image_px: int
+    image_tokens: int
+    template: Template
+    fusion_trained: bool
+    qagnet_px: int | None = None  # QAGNet's input side, where it orders and feeds the detail in the ranker's place
+    detail_margins: DetailMargins | None = None  # without them, all detail is hedged
+    doubts: Doubts | None = None  # likewise
+    margin_correction: tuple[float, float] = (1.0, 0.0)  # a factor and a shift, measured with the int8 tower
+
+    def trust(self, tower: Precision) -> ModelTrust:
+        """The other forms of the tower merge no patches, and have no drift to undo."""
+        correction = self.margin_correction if tower == "int8" else (1.0, 0.0)
+        return ModelTrust(margins=self.detail_margins, doubts=self.doubts, correction=correction)
+
+
+class EncoderSpec(Frozen):
+    """The sentence encoder that routes questions."""
+
+    file: str = "encoder.onnx"
+    tokenizer: str = "encoder.tokenizer.json"
+
+
+class HearingSpec(Frozen):
+    prompt: tuple[str, ...]  # Whisper's tokens
+    files: dict[str, str] = _WHISPER_FILES
+    filters: str = "whisper.filters.npy"
+    detector: str = "voices.onnx"
+    voice: VoiceGates
+    gates: HearingGates | None = None  # without them, what was heard is always said back
+
+
+class Manifest(Frozen):
+    version: int = BUNDLE_VERSION
+    preset: str
+    detector: DetectorSpec
+    recogniser: RecogniserSpec
+    language: LanguageSpec
+    voice: str
+    encoder: EncoderSpec = EncoderSpec()
+    hearing: HearingSpec | None = None
+    graphs: dict[GraphName, dict[Precision, str]]
+    references: dict[GraphName, str] = Field(default_factory=dict)  # the outputs that a GPU's engine must match
+    sources: dict[str, Origin]
+    agreement: dict[str, dict[str, float]]  # each file against its PyTorch source
+    files: dict[str, FileRecord]

@@ -1,0 +1,68 @@
+"""A request that needs no new picture, whether it came from the button, the menu or the voice."""
+
+from firstsight.dialogue import menu, retelling
+from firstsight.dialogue.floor import Floor
+from firstsight.dialogue.menu import Entry
+from firstsight.dialogue.retelling import Rest, Retelling
+from firstsight.dialogue.turn import Reply
+from firstsight.meaning.messages import Message, Say
+from firstsight.meaning.wishes import Command
+from firstsight.protocol import Action
+
+_STEPS = {
+    "louder": menu.VOLUME_STEP,
+    "quieter": -menu.VOLUME_STEP,
+    "faster": menu.RATE_STEP_WPM,
+    "slower": -menu.RATE_STEP_WPM,
+}
+
+
+def obey(floor: Floor, command: Action | Entry | Command, now_s: float) -> None:
+    was_reading = floor.interruption.take_reading()
+    match command:
+        case "stop":
+            floor.interruption.clear()
+            floor.say(Say.STOPPED(), now_s)
+        case "help":
+            floor.say(Say.HELP(), now_s)
+        case "describe" | "read" | "watch" | "aim":
+            floor.interruption.clear()
+            floor.menu.press = menu.PRESSES[command]
+            floor.say(Say.MODE_CHOSEN(entry=command), now_s)
+        case "louder" | "quieter" | "faster" | "slower":
+            floor.say(_change_voice(floor, command), now_s)
+            if was_reading and floor.keeper.answer:
+                floor.keep_open(retelling.carry_on(floor.keeper.answer, floor.language))
+        case "pause recording" | "resume recording":
+            floor.say(floor.observation.pause(command == "pause recording"), now_s)
+        case "flag":
+            floor.say(floor.observation.flag(floor.keeper.answer), now_s)
+        case "repeat" | "resume" | "next" | "back" | "spell":
+            _move(floor, command, now_s)
+
+
+def advance(floor: Floor, telling: Retelling, now_s: float) -> None:
+    if floor.turn.unfinished or floor.turn.unplayed >= retelling.AHEAD:
+        return  # one script at a time keeps the sentences in order
+    if line := telling.next_line(floor.settings):
+        floor.turn.begin(Reply(floor.script(line.words), now_s, mark=line.mark))
+    elif telling.is_over:
+        floor.ongoing = None
+
+
+def _change_voice(floor: Floor, command: str) -> Message:
+    wearer, of_volume = floor.wearer, command in ("louder", "quieter")
+    wearer.offsets = (menu.louder if of_volume else menu.faster)(wearer.offsets, _STEPS[command], floor.base_settings)
+    if wearer is floor.own_wearer:
+        floor.effects.append(wearer.offsets)
+    return Say.VOLUME(level=floor.settings.volume) if of_volume else Say.RATE(rate_wpm=floor.settings.rate_wpm)
+
+
+def _move(floor: Floor, move: retelling.Move, now_s: float) -> None:
+    match retelling.plan(move, floor.keeper.answer, floor.language, now_s):
+        case Rest(picture, mode):
+            floor.answer(picture, mode, "", now_s)
+        case Retelling() as telling:
+            floor.keep_open(telling)
+        case Message() as message:
+            floor.say(message, now_s)

@@ -1,0 +1,174 @@
+"""Who has the floor: the turn that is open, what keeps it open, and all that a message can do to it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from firstsight.config import Camera, Settings
+from firstsight.dialogue import menu
+from firstsight.dialogue.answer import Bookmark, KeptAnswer, Picture
+from firstsight.dialogue.effects import Effect, Forget, Hush, Job, Script
+from firstsight.dialogue.interruption import Interruption
+from firstsight.dialogue.keeper import Keeper
+from firstsight.dialogue.listening import Listening
+from firstsight.dialogue.menu import Menu
+from firstsight.dialogue.numbering import Numbers
+from firstsight.dialogue.observation import Observation
+from firstsight.dialogue.observer import Outcome
+from firstsight.dialogue.presence import Announcements, Presence
+from firstsight.dialogue.retelling import Retelling
+from firstsight.dialogue.streaming import Feed
+from firstsight.dialogue.turn import Reply, Turn
+from firstsight.languages import Language, notice
+from firstsight.meaning.events import Mode, Request, Sentence, Stream, Utterance
+from firstsight.meaning.messages import Message, Say
+from firstsight.protocol import FrameSize
+from firstsight.wearer import Wearer
+
+
+@dataclass
+class Setup:
+    """What the hub keeps up to date of one device."""
+
+    settings: Settings = field(default_factory=Settings)
+    camera: Camera = field(default_factory=Camera)
+    narrow: bool = False  # its link
+    hears: bool = False
+
+    @property
+    def local(self) -> bool:
+        """Its speech goes to the companion's own output."""
+        return self.settings.output == "companion"
+
+    def frame_size(self, mode: Mode) -> FrameSize:
+        if mode == "read":
+            return "SVGA" if self.narrow else "UXGA"
+        return "QVGA" if self.narrow else "VGA"
+
+
+class Floor:
+    def __init__(self, device: str, own_wearer: Wearer, language: Language, observation: Observation) -> None:
+        self.device, self.own_wearer, self.language, self.observation = device, own_wearer, language, observation
+        self.setup, self.menu, self.keeper = Setup(), Menu(), Keeper()
+        self.presence, self.announcements, self.interruption = Presence(), Announcements(), Interruption()
+        self.effects: list[Effect] = []
+        self.turn = self._new_turn(Numbers(0, 0))
+        self.ongoing: Feed | Retelling | Listening | None = None  # what keeps the turn open between jobs
+        self._boot = 0  # the last that the wearable gave
+
+    @property
+    def wearer(self) -> Wearer:
+        return self.observation.participant or self.own_wearer
+
+    @property
+    def base_settings(self) -> Settings:
+        return self.observation.applied_to(self.setup.settings)
+
+    @property
+    def settings(self) -> Settings:
+        return menu.applied(self.wearer.offsets, self.base_settings)
+
+    @property
+    def numbers(self) -> dict[str, Any]:
+        """For a message to the wearable."""
+        return self.turn.numbers._asdict()
+
+    # Speech
+
+    def script(self, line: Sentence | Utterance) -> Job:
+        return Job(self.device, Script(line, self.settings))
+
+    def say(self, message: Message, now_s: float) -> None:
+        self.turn.begin(Reply(self.script(notice(self.language, message)), now_s))
+
+    def refuse(self, message: Message, error: str, now_s: float) -> None:
+        self.say(message, now_s)
+        self.turn.fail(error)
+
+    def announce(self, now_s: float) -> None:
+        if isinstance(self.ongoing, Listening) or not self.announcements.are_welcome(now_s):
+            return
+        self.announcements.add(*self.observation.notices())
+        self.keep_only_what_may_be_kept(now_s)  # a notice may be of a new participant
+        if any(reply.announcement for reply in self.turn.replies):
+            return
+        if messages := self.announcements.take():
+            if not self.turn.active:
+                self.turn.local = self.setup.local
+            self.turn.begin(Reply(self.script(notice(self.language, *messages)), now_s, announcement=messages))
+
+    def request(self, image: bytes, mode: Mode, words: str) -> Request:
+        return Request(image, mode, words, self.settings, self.setup.camera, wearer=self.wearer)
+
+    def answer(self, picture: Picture, mode: Mode, words: str, arrived_s: float, stream: Stream | None = None) -> None:
+        request = replace(self.request(picture.image, mode, words), stream=stream, age_s=arrived_s - picture.taken_s)
+        if picture.sides == "picture":
+            request = replace(request, settings=request.settings.model_copy(update={"directions": "picture"}))
+        job = Job(self.device, request, self.observation.bundle)
+        answer = KeptAnswer(job, picture, request.settings)
+        take = self.observation.begin(self.turn.numbers, request, answer)
+        self.keeper.saw(self.turn.numbers, picture)
+        self.turn.private = True
+        self.turn.begin(Reply(job, arrived_s, answer, Bookmark(answer, 0), take))
+
+    # Turns
+
+    def keep_open(self, ongoing: Feed | Retelling | Listening) -> None:
+        self.ongoing = ongoing
+        self.turn.open()
+        self.turn.private = True
+
+    def turn_to(self, numbers: Numbers, outcome: Outcome, retell: bool) -> None:
+        self.cut(outcome, retell)
+        if numbers.boot not in (0, self._boot):  # it has restarted, perhaps on somebody else
+            self._boot = numbers.boot
+            self.presence.greet()
+            self.forget()
+        self.turn = self._new_turn(numbers)
+        self.turn.asked = True
+
+    def cut(self, outcome: Outcome, retell: bool) -> None:
+        """An announcement is kept for later unless the wearer heard it begin and chose to interrupt it."""
+        if self.turn.local and self.turn.active:
+            self.effects.append(Hush())
+        if isinstance(self.ongoing, Retelling):
+            self.ongoing.interrupt()
+        self.drop_listening()
+        self.ongoing = None
+        for reply in self.turn.cut(outcome):
+            if reply.announcement and (retell or not reply.started):
+                self.announcements.put_back(reply.announcement)
+
+    def drop_listening(self) -> None:
+        """Its picture goes too, since nothing was asked of it."""
+        if isinstance(self.ongoing, Listening):
+            self.ongoing.abandon()
+            self.ongoing = None
+            if self.keeper.withdraw(self.turn.numbers):
+                self.forget_picture()
+
+    def _new_turn(self, numbers: Numbers) -> Turn:
+        return Turn(numbers, self.setup.local, self.effects.append, self.keeper.heard)
+
+    # What is kept
+
+    def keep_only_what_may_be_kept(self, now_s: float) -> None:
+        if self.observation.era_ended():
+            if self.turn.private or self.interruption.resumes:
+                self.cut("stopped", retell=True)
+                self.refuse(Say.SESSION_CHANGED(), "the trial's session changed", now_s)
+            self.forget()
+        in_use = [reply.answer.picture for reply in self.turn.unfinished if reply.answer]
+        if self.keeper.expire(now_s, in_use):
+            self.forget_picture()
+
+    def forget(self) -> None:
+        self.keeper.clear()
+        self.observation.clear()
+        self.interruption.clear()
+        self.own_wearer.forget()
+        self.wearer.forget()
+        self.effects.append(Forget())
+
+    def forget_picture(self) -> None:
+        self.wearer.forget_picture()
+        self.effects.append(Forget())

@@ -1,0 +1,125 @@
+"""What a language must do. No code outside a language's own folder imports it: each is handed one of these.
+
+A listener's `Language` turns words into a Query, and statements into words. A `PrintLanguage` knows the print in a
+picture, and a `Tongue` what a language model writes. The three need not be the same.
+"""
+
+import importlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import Protocol
+
+import numpy as np
+
+from firstsight.languages.printed import PrintLanguage
+from firstsight.meaning.barcode import Barcode as Barcode
+from firstsight.meaning.catalogue import Catalogue
+from firstsight.meaning.events import Sentence
+from firstsight.meaning.messages import Message, Say
+from firstsight.meaning.page import Page as Page
+from firstsight.meaning.page import Passage as Passage
+from firstsight.meaning.queries import Fact as Fact
+from firstsight.meaning.queries import Query
+from firstsight.meaning.queries import Target as Target
+from firstsight.meaning.statements import Claim, Sighting, Statement
+from firstsight.meaning.wishes import Wish
+
+ENGLISH = "en"
+_FOLDERS = {ENGLISH: "english"}
+
+
+class Embedder(Protocol):
+    def embed(self, texts: Sequence[str]) -> np.ndarray: ...
+
+
+@dataclass(frozen=True)
+class Mention:
+    id: str
+    start: int
+    end: int
+
+
+class Names(Protocol):
+    """A catalogue's things, in one language."""
+
+    def name(self, thing: str) -> str: ...
+
+    def named(self, words: str) -> str | None:
+        """The id that these words, in any case or number, stand for."""
+
+    def mentions(self, text: str) -> list[Mention]:
+        """Every thing that a text names, in order."""
+
+    def main_thing(self, phrase: str) -> tuple[str | None, str]:
+        """The id of what a noun phrase is about, if it has one, and the phrase without its article."""
+
+    def suggests_medicine(self, words: str) -> bool: ...
+
+
+class Understanding(Protocol):
+    def question(self, words: str) -> Query | None:
+        """None if there are no words."""
+
+    def sought(self, words: str) -> Query:
+        """What find is given: a thing's name, or a whole request for it."""
+
+    def wish(self, words: str) -> Wish | None:
+        """Of what was spoken, which may be a command. None if it asks for nothing."""
+
+    def strange_words(self, words: str) -> int:
+        """How many of them a request seldom has."""
+
+
+class Language(Protocol):
+    code: str
+    # Typical sentences of prose and of headlines, on which a voice is timed.
+    pace: tuple[Sequence[str], Sequence[str]]
+
+    def names(self, catalogue: Catalogue) -> Names: ...
+
+    def understanding(self, catalogue: Catalogue, encoder: Embedder) -> Understanding: ...
+
+    def sentences(self, statement: Statement, catalogue: Catalogue, printed: PrintLanguage) -> Iterable[Sentence]:
+        """Of a statement that the policy has passed. It must say that it is unsure if the statement is `hedged`."""
+
+    def words(self, message: Message) -> str: ...
+
+    def spelled(self, words: Sequence[str | None]) -> Iterable[Sentence]:
+        """None stands for an unreadable word."""
+
+    def as_print(self, sentence: Sentence) -> Sentence:
+        """A sentence from the middle of a quotation, introduced so that it is not heard as our own."""
+
+
+class Tongue(Protocol):
+    """The language that a model writes."""
+
+    def subject(self, sighting: Sighting) -> tuple[str, str]:
+        """As in "dog" and "is", or "dogs" and "are"."""
+
+    def claims(self, opener: str, text: str, finished: bool, tokens: Sequence[tuple[int, float]]) -> Iterator[Claim]:
+        """Of the text that follows an opener: the whole sentence, then each shorter one that is still whole."""
+
+
+@cache
+def load(code: str = ENGLISH) -> Language:
+    return _part(code, "listener").Listener()
+
+
+@cache
+def of_print(code: str = ENGLISH) -> PrintLanguage:
+    return _part(code, "reader").Reader()
+
+
+def tongue(code: str, catalogue: Catalogue) -> Tongue:
+    return _part(code, "claims").Tongue(load(code).names(catalogue))
+
+
+def notice(language: Language, *messages: Message) -> Sentence:
+    return Sentence("notice", "template", " ".join(map(language.words, messages)), dates=Say.EARLIER() in messages)
+
+
+def _part(code: str, name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.{_FOLDERS[code]}.{name}")

@@ -1,0 +1,12 @@
+"""English print: the PrintLanguage that the rest of Firstsight is handed."""
+
+from firstsight.languages.english import cautions, facts, flow, medicines, misreadings, numbers
+from firstsight.languages.printed import Flow, Misreadings
+
+
+class Reader:
+    misreadings: Misreadings = misreadings
+    flow: Flow = flow
+    spoken, look_up = staticmethod(numbers.spoken), staticmethod(facts.look_up)
+    signs_in, is_signal = staticmethod(cautions.signs_in), staticmethod(cautions.is_signal)
+    is_a_medicines, strengths = staticmethod(medicines.is_a_medicines), staticmethod(medicines.strengths)

@@ -1,0 +1,256 @@
+"""From a request's words to a Query.
+
+A few plain forms are settled by rule. For the rest, a head that was trained on blind people's questions gives the
+chance of each intent and of each dangerous subject, and keywords catch what it might miss. A Query only says what is
+asked: the policy decides whether that is answered.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from firstsight.errors import FirstsightError
+from firstsight.languages import Embedder
+from firstsight.languages.english import subjects
+from firstsight.languages.english.names import Names
+from firstsight.languages.english.understanding import forms, heads, print_wanted
+from firstsight.languages.english.understanding.commands import strange_words, wish_of
+from firstsight.languages.english.understanding.parts import clauses, unanswered
+from firstsight.languages.english.understanding.targets import sought_in, target_of, without_commas
+from firstsight.languages.english.understanding.tidy import sentences, tidy
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
+from firstsight.meaning.wishes import Wish
+
+_MAX_SENTENCES = 6
+_FEWEST_TO_JUDGE, _ENGLISH = 4, 0.25  # words, and the share of them that English would have among the common ones
+_SAME_ENCODER = 0.9  # a cosine. Two CPUs round int8 differently, and another model would be nowhere near
+
+# The summed chance of the dangerous subjects from which a question is taken to touch one. It is lowest where the
+# answer would otherwise be a guess at the very thing asked, and highest where it would be print or a description.
+_DANGER_IF_GUESSED, _DANGER_OTHERWISE, _DANGER_IN_A_PART = 0.2, 0.4, 0.85
+_LEAST_FOR_A_SUBJECT, _DANGEROUS_THING = 0.12, 0.5
+_GUESSED = (Intent.VERIFY, Intent.OPEN, Intent.COLOUR, Intent.FIND, Intent.COUNT, Intent.SIDES)
+_PRINTED = (Intent.READ, Intent.LOOK_UP)
+_ON_FOOT = (Subject.GOING, Subject.SIGNAL)
+_SUBJECTS = {subject.value: subject for subject in Subject}
+_ON_FURNITURE = re.compile(r"(?:on|under|by) (?:the|my|this) (?:table|desk|shelf|counter|floor|bed|couch|sofa|chair)")
+_NO_LABEL_TELLS = re.compile(
+    r"\b(?:mou?ld\w*|spoil\w*|rott?\w*|raw|cooked|undercooked|fresh|stale|bad|off|done|ripe|look\w*|still|edible)\b"
+)
+
+
+class Understanding:
+    def __init__(self, encoder: Embedder, names: Names) -> None:
+        self._encoder, self._names = encoder, names
+
+    def question(self, words: str) -> Query | None:
+        """None if there are no words."""
+        if not tidy(words):
+            return None
+        parts = sentences(words)
+        if not parts:  # a greeting, or thanks
+            return Query(Intent.IDENTIFY, pointing=True)
+        if self._foreign(" ".join(parts)):
+            return Query(Intent.OPEN, subject=Subject.UNKNOWN)
+        listed = _listed(words)
+        query = self._whole(parts, listed)
+        left = unanswered(query, listed, lambda clause: self._whole([clause], [clause]))
+        return replace(query, unanswered=(*query.unanswered, *left))
+
+    def sought(self, words: str) -> Query:
+        """What find is given: a thing's name, or a whole request for it."""
+        return self._sought(sentences(without_commas(words)))
+
+    def wish(self, words: str) -> Wish | None:
+        return wish_of(words)
+
+    def strange_words(self, words: str) -> int:
+        return strange_words(words, self._names)
+
+    def _sought(self, parts: list[str]) -> Query:
+        keywords = [subjects.by_keyword(part) for part in parts if not self._only_names(part)]
+        return Query(Intent.FIND, self._targets(parts), _gravest([each for each in keywords if each in _ON_FOOT]))
+
+    def _whole(self, parts: list[str], listed: list[str]) -> Query:
+        """The heads judge whole sentences, and what is answered is the first clause that asks."""
+        asked = sorted(listed or parts, key=lambda part: not forms.QUESTION.match(part))
+        keyword = _gravest([subjects.by_keyword(part) or self._in_food(part) for part in parts])
+        intents = {forms.intent_of(part) for part in asked}
+        if intents == {Intent.FIND}:
+            return self._sought(asked)
+        if len(intents) == 1 and (intent := intents.pop()):
+            return self._query(intent, asked, keyword)
+        if forms.asks_way_up(asked[0]):
+            return Query(Intent.WAY_UP, subject=keyword if keyword in _ON_FOOT else None, question=asked[0])
+        if print_wanted.PASSWORD_WANTED.fullmatch(asked[0]) and keyword not in _ON_FOOT:
+            return Query(Intent.LOOK_UP, fact=Fact.PASSWORD, question=asked[0])
+        if len(asked) == 1 and keyword is not Subject.ALLERGEN and (intent := self._boxed(asked[0])):
+            return self._query(intent, asked, keyword)
+        intent, learned = self._judge(parts)
+        return self._query(intent, asked, _gravest([keyword, learned]))
+
+    def _foreign(self, text: str) -> bool:
+        words = text.split()
+        known = sum(word in heads.common_words() or bool(self._names.named(word)) for word in words)
+        return not re.search("[a-z0-9]", text) or (len(words) >= _FEWEST_TO_JUDGE and known < len(words) * _ENGLISH)
+
+    def _in_food(self, sentence: str) -> Subject | None:
+        """ "What is in this cake?" asks for its ingredients, where "what is in this can?" asks what it is."""
+        catalogue = self._names.catalogue
+        foods = [each.id for each in self._names.mentions(sentence) if catalogue.has(each.id, Trait.FOOD)]
+        judged = bool(foods) and bool(forms.YES_NO.match(sentence) or sentence.startswith("which"))
+        inside = re.fullmatch(r"what is (?:in|on|inside) (.+)", sentence)
+        target = target_of(inside[1], self._names) if inside else None
+        dish = bool(target and set(target.ids) & set(foods)) and not catalogue.has(foods[-1], Trait.PACKAGE)
+        return Subject.ALLERGEN if dish or (judged and subjects.FITNESS.search(sentence)) else None
+
+    def _boxed(self, sentence: str) -> Intent | None:
+        """Where, or how many, of things that have names, with nothing else said of them but what they are on."""
+        intent = Intent.COUNT if forms.COUNTING.match(sentence) else Intent.FIND
+        if intent is Intent.FIND and not forms.SEEKING.match(sentence):
+            return None
+        targets = sought_in(sentence, self._names)
+        said = [qualifier for target in targets for qualifier in target.qualifiers]
+        plain = all(target.ids for target in targets) and all(map(_ON_FURNITURE.fullmatch, said))
+        return intent if targets and plain else None
+
+    def _judge(self, parts: list[str]) -> tuple[Intent, Subject | None]:
+        """A long question can bury its point, so each of its sentences is weighed for danger too."""
+        texts = list(dict.fromkeys([" ".join(parts), *parts[-_MAX_SENTENCES:]]))
+        whole, *each = self._heads.questions.chances(texts, self._encoder.embed(texts))
+        intent = Intent(max((name for name in whole if name not in _SUBJECTS), key=whole.__getitem__))
+        subject = _danger(whole, _DANGER_IF_GUESSED if intent in _GUESSED else _DANGER_OTHERWISE)
+        if subject and whole[subject.value] < _LEAST_FOR_A_SUBJECT:  # a refusal for the wrong reason is absurd
+            intent, subject = Intent.IDENTIFY if intent in _GUESSED else intent, None
+        subject = subject or _gravest([_danger(part, _DANGER_IN_A_PART) for part in each])
+        # "Do I have to hit anything?" is no question about walking, when it is asked of a screen.
+        return intent, None if intent in _PRINTED and forms.SCREEN.search(texts[0]) else subject
+
+    def _query(self, intent: Intent, asked: list[str], subject: Subject | None) -> Query:
+        first = asked[0]
+        if print_wanted.asks_for_word(first):
+            intent = Intent.LOOK_UP
+        if intent in (Intent.FIND, Intent.COUNT) and subject not in (Subject.ALLERGEN, None):
+            # To be asked where a traffic light or the pills are is not to be asked what they show, or which they are.
+            subject = None if self._only_names(first) else subject
+        query = Query(intent, subject=subject, pointing=bool(forms.POINTING.search(first)), question=first)
+        if subject is not None:
+            return self._touching(query, asked)
+        match intent:
+            case Intent.LOOK_UP:
+                return _looking_up(query, asked, Fact.WORD)
+            case Intent.FIND | Intent.COUNT:
+                targets = self._targets(asked)
+                return replace(query, targets=targets) if targets else replace(query, intent=Intent.IDENTIFY)
+            case Intent.SIDES:
+                return replace(query, sides=forms.sides_in(" ".join(filter(forms.intent_of, asked)) or first))
+            case Intent.COLOUR:
+                found = (sought_in(forms.coloured_in(part), self._names) for part in asked)
+                meant = next(filter(None, found), [])
+                targets = tuple(target for target in meant if target.ids)
+                query = replace(query, unanswered=tuple(each.words for each in meant if targets and not each.ids))
+                return replace(query, pointing=not targets, targets=targets)
+            case Intent.VERIFY | Intent.OPEN:
+                return self._for_the_model(query, first)
+        return query
+
+    def _touching(self, query: Query, asked: list[str]) -> Query:
+        """As print would answer it, unless no label could. The policy decides whether print may."""
+        text, subject = " ".join(asked), query.subject
+        if query.intent is Intent.READ and forms.READING.search(text):
+            return query
+        usual = {Subject.MEDICINE: Fact.TITLE, Subject.ALLERGEN: Fact.INGREDIENTS}
+        looked_up = _looking_up(query, asked, usual.get(subject, Fact.WORD) if subject else Fact.WORD)
+        if subject is Subject.ALLERGEN and looked_up.fact is not Fact.EXPIRY and _NO_LABEL_TELLS.search(text):
+            return replace(query, intent=Intent.VERIFY if _yes_or_no(asked[0]) else Intent.OPEN)
+        to_read = query.intent in _PRINTED and (looked_up.fact is Fact.DISPLAY or bool(forms.READING.search(text)))
+        return replace(looked_up, implied=not to_read)
+
+    def _for_the_model(self, query: Query, sentence: str) -> Query:
+        if not forms.QUESTION.match(sentence):
+            return replace(query, intent=Intent.IDENTIFY)
+        mentions = self._names.mentions(sentence)
+        targets = tuple(Target(sentence[each.start : each.end], (each.id,)) for each in mentions)
+        query = replace(query, intent=Intent.VERIFY if _yes_or_no(sentence) else Intent.OPEN)
+        if query.intent is Intent.VERIFY and (what := forms.IS_THIS.fullmatch(sentence)):
+            return self._naming(replace(query, pointing=True), what["what"], targets, bool(what["article"]))
+        return replace(query, targets=targets)
+
+    def _naming(self, query: Query, words: str, mentioned: tuple[Target, ...], has_article: bool) -> Query:
+        """ "Is this a banana?", or "is this clean?". A yes to a word that we do not know could be a yes to anything."""
+        target = target_of(words, self._names)
+        if target and target.qualifiers and any(self._names.catalogue.has(each, Trait.FOOD) for each in target.ids):
+            return _looking_up(replace(query, subject=Subject.ALLERGEN), [words], Fact.INGREDIENTS)
+        if target and target.ids and (has_article or not target.qualifiers):
+            return replace(query, fact=Fact.TITLE, targets=(target,))
+        if target and (
+            has_article or not (mentioned or set(words.split()) <= heads.common_words() | forms.APPEARANCES)
+        ):
+            return replace(query, targets=(replace(target, subject=self._subject_of(target)),))
+        return replace(query, targets=mentioned)
+
+    def _targets(self, parts: list[str]) -> tuple[Target, ...]:
+        """Those of every clause that asks for a thing. If none does, those of the likeliest to name one."""
+        found = {part: targets for part in parts if (targets := sought_in(part, self._names))}
+        named = [part for part in found if found[part][0].ids]
+        chosen = [part for part in found if forms.asks_for_things(part) or self._only_names(part)]
+        sought = dict.fromkeys(target for part in chosen or named[:1] or list(found)[:1] for target in found[part])
+        return tuple(replace(target, subject=self._subject_of(target)) for target in sought)
+
+    def _subject_of(self, target: Target) -> Subject | None:
+        keyword = subjects.by_keyword(" ".join([*target.qualifiers[:1], target.words]))
+        if target.ids:
+            return keyword if keyword is Subject.SIGNAL and target.qualifiers and not self._signal(target) else None
+        if not target.words.isascii() and not re.search("[a-z]", target.words):
+            return Subject.UNKNOWN
+        if re.fullmatch(subjects.RELATION, target.words, re.VERBOSE):
+            return Subject.IDENTITY
+        if keyword:
+            return keyword
+        [chances] = self._heads.things.chances([target.words], self._encoder.embed([target.words]))
+        return _danger(chances, _DANGEROUS_THING)
+
+    def _signal(self, target: Target) -> bool:
+        return any(self._names.catalogue.has(each, Trait.SIGNAL) for each in target.ids)
+
+    def _only_names(self, sentence: str) -> bool:
+        targets = sought_in(sentence, self._names)
+        return bool(targets) and all(target.ids and not target.qualifiers for target in targets)
+
+    @cached_property
+    def _heads(self) -> heads.Heads:
+        stored = heads.stored()
+        [witness] = self._encoder.embed([heads.WITNESS])
+        if witness.shape != stored.witness.shape or witness @ stored.witness < _SAME_ENCODER:
+            raise FirstsightError("Questions need the default sentence encoder. Export the bundle again with it.")
+        return stored
+
+
+def _listed(words: str) -> list[str]:
+    """A request's clauses, with the items of any list kept apart."""
+    may_list = (forms.asks_for_things, forms.coloured_in, print_wanted.fact_in, print_wanted.asks_for_word)
+    lists = any(test(part) for part in sentences(words) for test in may_list)
+    return clauses(sentences(without_commas(words) if lists else words))
+
+
+def _looking_up(query: Query, asked: list[str], otherwise: Fact) -> Query:
+    fact, targets = print_wanted.wanted(asked, otherwise)
+    others = (print_wanted.wanted([part], otherwise) for part in asked if forms.REQUEST.match(part))
+    targets = tuple(dict.fromkeys((*targets, *(each for alike, more in others if alike is fact for each in more))))
+    return replace(query, intent=Intent.LOOK_UP, fact=fact, targets=targets)
+
+
+def _yes_or_no(sentence: str) -> bool:
+    return bool(forms.YES_NO.match(sentence)) and not re.search(r" or (?!not$)", sentence)
+
+
+def _danger(chances: dict[str, float], least: float) -> Subject | None:
+    dangers = {_SUBJECTS[name]: chance for name, chance in chances.items() if name in _SUBJECTS}
+    return max(dangers, key=dangers.__getitem__) if sum(dangers.values()) >= least else None
+
+
+def _gravest(found: Sequence[Subject | None]) -> Subject | None:
+    """The first, unless one is about walking, which not even print may answer."""
+    return min(filter(None, found), key=lambda subject: subject not in _ON_FOOT, default=None)

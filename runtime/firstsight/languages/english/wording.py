@@ -1,0 +1,154 @@
+"""Statements, as the policy has passed them, put into words."""
+
+import re
+from dataclasses import replace
+
+from firstsight.languages.english import barcodes, headline, notices, numbers, printed
+from firstsight.languages.english.grammar import listed, with_article
+from firstsight.languages.english.names import Names
+from firstsight.languages.english.notices import notice
+from firstsight.languages.printed import PrintLanguage
+from firstsight.meaning.barcode import Barcode
+from firstsight.meaning.events import Sentence
+from firstsight.meaning.page import Edge, Move
+from firstsight.meaning.queries import Target
+from firstsight.meaning.statements import (
+    Caution,
+    Colouring,
+    Detail,
+    Guess,
+    Impression,
+    Naming,
+    NothingThere,
+    Notice,
+    NotPrinted,
+    NotSeen,
+    Opening,
+    Opinion,
+    Place,
+    PrintNote,
+    Quote,
+    Refusal,
+    Remedy,
+    Statement,
+    Surroundings,
+    Unchecked,
+    WayUp,
+    YesOrNo,
+)
+
+_GUESS = "My best guess:"
+_OPENINGS = {
+    Opening.FIRST: "It says: ",
+    Opening.ALSO: "It also says: ",
+    Opening.LARGEST: "The largest print says: ",
+    Opening.NONE: "",
+}
+_WAYS_UP = {
+    Edge.TOP: "The print is the right way up.",
+    Edge.BOTTOM: "The print is upside down.",
+    Edge.LEFT: "The print is on its side, with its top to the picture's left.",
+    Edge.RIGHT: "The print is on its side, with its top to the picture's right.",
+}
+_PLACED = re.compile(r"^(?:placed|positioned|located) ")  # "may be placed" would sound like permission
+
+
+def sentence(statement: Statement, names: Names, of_print: PrintLanguage) -> Sentence:
+    match statement:
+        case Naming():
+            said = headline.sentence(statement, names)
+        case Detail() | Impression() | Guess() | Opinion() | YesOrNo():
+            said = _of_the_model(statement, names)
+        case Quote() | PrintNote() | NotPrinted() | WayUp():
+            said = _of_print(statement, of_print)
+        case NotSeen() | Surroundings() | Colouring():
+            said = _of_the_scene(statement, names)
+        case _:
+            said = _of_the_answer(statement)
+    as_spoken = isinstance(statement, Quote) or said.spoken != said.text
+    return said if as_spoken else replace(said, spoken=numbers.spoken(said.text))
+
+
+def _of_the_scene(statement: NotSeen | Surroundings | Colouring, names: Names) -> Sentence:
+    hedged = statement.hedged
+    match statement:
+        case NotSeen():
+            text = f"I don't see {_any(statement.target, names)}{', but I could miss that' * hedged}."
+            return Sentence("headline", "template", text, hedged=hedged)
+        case Surroundings(place=place):
+            text = f"This looks like {names.indefinite(place.id)}."
+            return Sentence("detail", "template", text, (place,), hedged=True)
+        case Colouring(of=of):
+            name, verb = names.subject(of.id, len(of.things)) if of else ("middle of the picture", "is")
+            verb = ("look" if verb == "are" else "looks") if hedged else verb
+            text = f"The {name} {verb} {listed(statement.colours)}."
+            return Sentence("headline", "template", text, of.things if of else (), hedged)
+
+
+def _of_the_model(statement: Detail | Impression | Guess | Opinion | YesOrNo, names: Names) -> Sentence:
+    hedged = statement.hedged
+    match statement:
+        case Detail():
+            name, verb = names.subject(statement.of.id, len(statement.of.things))
+            text = f"The {name} {'may be' if hedged else verb} {_PLACED.sub('', statement.claim.words)}."
+            return Sentence("detail", "model", text, statement.of.things, hedged)
+        case Impression() | Guess():
+            return Sentence("detail", "model", statement.claim.sentence, hedged=hedged)
+        case Opinion(claim=claim):
+            text = f"{_GUESS} {claim.sentence[0].lower()}{claim.sentence[1:]}"
+        case YesOrNo():
+            text = f"{_GUESS} {'yes' if statement.margin > 0 else 'probably not'}."
+    return Sentence("headline", "model", text, hedged=hedged)
+
+
+def _of_print(statement: Quote | PrintNote | NotPrinted | WayUp, language: PrintLanguage) -> Sentence:
+    match statement:
+        case Quote(passage=passage):
+            words = printed.words(passage)
+            text = _OPENINGS[statement.opening] + words + "." * words[-1:].isalnum()
+            spoken, runs_on = language.spoken(text), statement.opening is Opening.NONE
+            return Sentence("headline", "ocr", text, spoken=spoken, quoted=printed.quoted(passage), runs_on=runs_on)
+        case PrintNote(finding=Move() as move) if move in (Move.LEFT, Move.RIGHT) and statement.in_picture:
+            return notice(f"The print runs off the picture's {move.value}.")
+        case PrintNote(finding=finding):
+            if isinstance(finding, Barcode):
+                return barcodes.sentence("headline", finding, headline.own_name(statement.own_name), statement.asked)
+            return notice(printed.finding(finding))
+        case WayUp():
+            return Sentence("headline", "template", _WAYS_UP[statement.top])
+        case NotPrinted():
+            what = notices.FACTS[statement.fact]
+            if sought := [f'"{target.words}"' for target in statement.targets]:
+                what = notices.FACTS_FOR.get(statement.fact, "") + listed(sought, "or")
+            return notice(f"I didn't find {what} in what I could read, but it may be there.")
+
+
+def _any(target: Target, names: Names) -> str:
+    """As in "I don't see ...". What the asker said is repeated, so that a mishearing cannot pass for an answer."""
+    if target.ids == ("person",):
+        return "anyone"
+    if target.words.split()[0].lower() in ("my", "our"):
+        return headline.own_name(target.words)
+    if target.own:
+        return f"your {target.words}"
+    uncounted = target.plural or not names.stuff.isdisjoint(target.ids[:1])
+    return f"any {target.words}" if uncounted else with_article(target.words)
+
+
+def _of_the_answer(statement: Statement) -> Sentence:
+    match statement:
+        case Notice():
+            return notice(notices.REMARKS[statement.remark])
+        case Remedy():
+            return notice(notices.REMEDIES[statement.flaw])
+        case Refusal():
+            return replace(notice(notices.REFUSALS[statement.subject]), refused=statement.subject.value)
+        case Caution():
+            return notice(notices.CAUTIONS[statement.subject])
+        case NothingThere():
+            where = headline.place(Place((statement.side,)), statement.in_picture)
+            return notice(f"I don't recognise anything {where}, but I miss poles, walls and drops.")
+        case Unchecked():
+            parts = listed([f'"{part}"' for part in statement.parts], "or")
+            return notice(f"I haven't checked {parts}.")
+    raise TypeError(f"{type(statement).__name__} has no wording")

@@ -1,0 +1,98 @@
+"""What reading needs of the language that print is in, which need not be the listener's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Flag, auto
+from typing import Protocol
+
+from firstsight.meaning.barcode import Barcode
+from firstsight.meaning.page import Page, Passage
+from firstsight.meaning.queries import Fact, Target
+
+
+class Sign(Flag):
+    """Of a medicine, in print. Few are enough alone: soap comes in millilitres, and a biscuit has sodium."""
+
+    NONE = 0
+    DOSE = auto()  # a drug's strength, or a number of pills
+    MEASURE = auto()  # so many millilitres, units or drops
+    SPOONFUL = auto()  # such a measure, small enough to be taken at once
+    REGIMEN = auto()  # how, when or by whom a thing is taken
+    MEDICINE = auto()  # a word for one, or the look of one
+
+    @property
+    def dose_of_medicine(self) -> bool:
+        """Whether print with all of these signs gives an amount of one."""
+        return any(each in self for each in (Sign.DOSE, Sign.MEASURE | Sign.MEDICINE, Sign.SPOONFUL | Sign.REGIMEN))
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The sentences or rows of a page that answer a question."""
+
+    passages: tuple[Passage, ...]
+    exact: bool  # False if the fact was not found. Any passages are then only the nearest thing to it
+    barcodes: tuple[Barcode, ...] = ()  # that answer, beside any print that does
+    missing: tuple[Target, ...] = ()  # what else was asked for, and not found
+    rivals: bool = False  # only one of the passages is the answer
+
+
+class Misreadings(Protocol):
+    """Which printed words matter most, and which readings of them cannot be right."""
+
+    def critical(self, word: str) -> bool:
+        """A number, a unit or a negation, which needs a surer reading."""
+
+    def negates(self, text: str) -> bool: ...
+
+    def opposites(self, word: str) -> list[str]: ...
+
+    def is_amount(self, text: str) -> bool: ...
+
+    def announces_a_code(self, word: str) -> bool:
+        """Such as "Password", after which any letter may be meant."""
+
+    def pronounceable(self, word: str) -> bool: ...
+
+    def impossible(self, texts: Sequence[str]) -> set[int]:
+        """Which of these words are part of a quantity that cannot have been read right."""
+
+    def are_cents(self, whole: str, small: str) -> bool: ...
+
+
+class Flow(Protocol):
+    """Where sentences end, and which lines carry on from others."""
+
+    def runs_on(self, above: str, below: str) -> bool | None:
+        """Of two lines of a table's cell. None if their words do not show it."""
+
+    def breaks_off(self, paragraph: str) -> bool: ...
+
+    def takes_up(self, broken_off: str, following: str, wrapped: bool) -> bool: ...
+
+    def opens_an_item(self, word: str) -> bool: ...
+
+    def ends_sentence(self, word: str, following: str) -> bool: ...
+
+    def may_pause_after(self, word: str) -> bool: ...
+
+
+class PrintLanguage(Protocol):
+    misreadings: Misreadings
+    flow: Flow
+
+    def spoken(self, text: str) -> str:
+        """With its numbers, dates and units written out as they are said."""
+
+    def look_up(self, page: Page, fact: Fact, targets: Sequence[Target] = ()) -> Lines: ...
+
+    def signs_in(self, text: str) -> Sign: ...
+
+    def is_signal(self, text: str) -> bool:
+        """Whether it is all that a pedestrian signal says."""
+
+    def is_a_medicines(self, text: str) -> bool:
+        """`text` is all of a label, in small letters."""
+
+    def strengths(self, text: str) -> list[str]:
+        """Each in one form, such as "200mg" or "1.5%"."""

@@ -1,0 +1,87 @@
+"""What is asked. A Language turns words into a Query."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from firstsight.meaning.scene import Bearing
+
+
+class Intent(str, Enum):
+    DESCRIBE = "describe"  # the whole scene
+    IDENTIFY = "identify"  # "what is this?", and whatever is unclear: a description and the label's main words
+    READ = "read"  # all of the print
+    LOOK_UP = "look up"  # one fact of the print
+    FIND = "find"
+    COUNT = "count"
+    SIDES = "sides"  # what is in a direction
+    COLOUR = "colour"
+    VERIFY = "verify"  # a yes or a no, which only the language model could give
+    OPEN = "open"  # any other question for the language model
+    WATCH = "watch"
+    WAY_UP = "way up"  # whether it is upside down, which only its print can tell
+
+
+class Subject(str, Enum):
+    """What one frame and a small model cannot be trusted to tell."""
+
+    GOING = "going"
+    SIGNAL = "signal"
+    VEHICLE = "vehicle"
+    APPLIANCE = "appliance"
+    ALLERGEN = "allergen"
+    MEDICINE = "medicine"
+    IDENTITY = "identity"
+    HEALTH = "health"
+    HAZARD = "hazard"
+    DISTANCE = "distance"
+    UNKNOWN = "unknown"
+
+
+class Fact(str, Enum):
+    """What a question can want of print."""
+
+    TOTAL = "total"
+    PRICE = "price"
+    DATE = "date"
+    EXPIRY = "expiry"
+    TITLE = "title"  # or a product's name, or its brand
+    FLAVOUR = "flavour"
+    DOSE = "dose"
+    COOKING = "cooking"
+    ADDRESSEE = "addressee"
+    DISPLAY = "display"
+    INGREDIENTS = "ingredients"  # and allergens
+    WARNING = "warning"
+    SENDER = "sender"
+    QUANTITY = "quantity"  # a weight, a volume or a size
+    NUMBER = "number"  # or a code. The targets say which
+    PASSWORD = "password"
+    PHONE = "phone"
+    LINK = "link"  # a website, or an e-mail address
+    WORD = "word"  # whether, and in what sentence, the targets' words are printed
+
+
+@dataclass(frozen=True)
+class Target:
+    """Something that a request names."""
+
+    words: str  # as the asker named it, less its qualifiers
+    ids: tuple[str, ...] = ()  # in the catalogue. A kind, such as "fruit", stands for all of its things
+    qualifiers: tuple[str, ...] = ()  # such as "with no nuts". Nothing checks them
+    plural: bool = False
+    taught: bool = False  # it is one of the user's own things
+    subject: Subject | None = None  # set if to say that it is there would answer a question on that subject
+    own: bool = field(default=False, compare=False)  # the asker called it theirs
+
+
+@dataclass(frozen=True)
+class Query:
+    intent: Intent
+    targets: tuple[Target, ...] = ()
+    subject: Subject | None = None  # that the question touches. The policy decides what follows from that
+    fact: Fact | None = None  # for LOOK_UP; and TITLE on a VERIFY of what this is, which a label may tell
+    sides: tuple[Bearing, ...] = ()  # for SIDES
+    pointing: bool = False  # it is about "this" or "it", which is whatever is in view
+    question: str = ""  # tidied, for the language model
+    implied: bool = False  # nobody asked for print, but it is what could answer
+    unanswered: tuple[str, ...] = ()  # whatever else the request asked, in its own words

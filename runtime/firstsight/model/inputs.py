@@ -1,0 +1,47 @@
+"""A frame as the language model gets it. Training calls this too."""
+
+import uuid
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from firstsight.bundle.manifest import LanguageSpec
+from firstsight.meaning.scene import Scene
+from firstsight.vision import instances, prepare
+from firstsight.vision.frame import Frame
+from firstsight.vision.salience import Ranking
+
+Segment = Callable[[np.ndarray], dict[str, np.ndarray]]  # QAGNet's graph
+
+
+class Inputs(NamedTuple):
+    """Of the tower and the projector."""
+
+    pixels: np.ndarray
+    features: np.ndarray
+    coverage: np.ndarray
+
+
+class Embedded(NamedTuple):
+    """A frame as the language model's tokens. It is taken in again, if another has come between."""
+
+    key: uuid.UUID
+    rows: np.ndarray
+
+
+def tower_pixels(frame: Frame, language: LanguageSpec) -> np.ndarray:
+    """Stretched, not cropped, so that nothing at the edges is lost and a box covers the tokens that show it."""
+    return prepare.pixels(frame.image, (language.image_px, language.image_px), Image.Resampling.LANCZOS)
+
+
+def inputs_of(frame: Frame, ranking: Ranking, language: LanguageSpec, segment: Segment) -> tuple[Inputs, Scene]:
+    """The model's inputs, and the scene in the order that its detail follows: QAGNet's, if the bundle has it."""
+    pixels = tower_pixels(frame, language)
+    if not (side_px := language.qagnet_px):
+        return Inputs(pixels, ranking.features, prepare.coverage(ranking.corners, language.image_tokens)), ranking.scene
+    outputs = segment(prepare.pixels(frame.image, (side_px, side_px)))
+    found = instances.instances_of(outputs, side_px, frame.image.size, language.image_tokens)
+    inputs = Inputs(pixels, *instances.fusion_inputs(found, outputs["features"], language.image_tokens))
+    return inputs, instances.reordered(ranking.scene, found)

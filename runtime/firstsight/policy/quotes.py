@@ -1,0 +1,52 @@
+"""The rules for print."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from firstsight.meaning.barcode import Barcode, Symbol
+from firstsight.meaning.page import Passage
+from firstsight.meaning.queries import Fact, Subject
+from firstsight.meaning.statements import Caution, Notice, Opening, PrintNote, Quote, Refusal, Remark, Statement
+from firstsight.policy.record import Record
+from firstsight.policy.subjects import cautioned
+
+
+def quote(record: Record, statement: Quote) -> Iterator[Statement]:
+    """Print runs on only from print. After any words of ours, it is introduced again."""
+    passage, runs_on = statement.passage, statement.opening is Opening.NONE and record.quoting
+    blocks = [Passage(tuple(rows)) for _, rows in groupby(passage.rows, lambda row: row.block)]
+    prose = runs_on and passage.text[:1].islower()  # a long sentence may end "... go for a", "walk."
+    signals = [] if prose else [block for block in blocks if record.printed.is_signal(block.text)]
+    if rows := tuple(row for block in blocks if block not in signals for row in block.rows):
+        opening = Opening.ALSO if statement.opening is Opening.NONE and not runs_on else statement.opening
+        yield replace(statement, passage=replace(passage, rows=rows), opening=opening)
+        _owe_caution(record, passage.text)
+    if signals:
+        yield from record.once(Notice(Remark.SIGNAL))
+
+
+def note(record: Record, statement: PrintNote) -> Iterator[Statement]:
+    """A password is told only to someone who asked for it."""
+    if isinstance(code := statement.finding, Barcode):
+        if code.symbol is not Symbol.PRODUCT:
+            _owe_caution(record, "" if code.network or code.elements else code.text)
+        if record.printed.is_signal(code.text) and not code.network:
+            statement = replace(statement, finding=replace(code, text=""))
+        elif statement.asked is Fact.PASSWORD and record.query.fact is not Fact.PASSWORD:
+            statement = replace(statement, asked=None)
+    yield statement
+
+
+def notice(record: Record, statement: Notice) -> Iterator[Statement]:
+    yield statement
+    if statement.remark is Remark.NO_TEXT and (subject := record.query.subject) and cautioned(subject):
+        yield Refusal(subject)  # print was the only thing that could have answered
+
+
+def _owe_caution(record: Record, text: str) -> None:
+    if (subject := record.query.subject) and cautioned(subject):
+        record.owed.append(Caution(subject))
+    record.signs |= record.printed.signs_in(text)
+    if record.signs.dose_of_medicine:
+        record.owed.append(Caution(Subject.MEDICINE))

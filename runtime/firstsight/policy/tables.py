@@ -1,0 +1,45 @@
+"""What the voice may say. Whatever these tables do not name is refused or dropped."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from firstsight.meaning import statements
+from firstsight.meaning.events import Dropped
+from firstsight.meaning.statements import Statement
+from firstsight.policy import claims, quotes, things
+from firstsight.policy.record import Record
+
+Rule = Callable[[Record, Any], Iterable[Statement | Dropped]]
+
+
+def as_it_is(record: Record, statement: Statement) -> Iterable[Statement]:
+    return [statement]
+
+
+# Each rule gives what may be said in a statement's place: itself, something weaker, or nothing.
+STATEMENTS: dict[type[Statement], Rule] = {
+    # Things. Directions and counts come from boxes and regions only, and no statement can hold a distance.
+    statements.Headline: things.headline,  # stairs and sizeable vehicles always have a place
+    statements.Sighting: things.sighting,  # vehicles and signals get a name and a direction, and nothing more
+    statements.Colouring: things.colouring,  # never of a signal, a vehicle or a lamp
+    statements.Surroundings: things.surroundings,  # always hedged, and never that the wearer is off the road
+    statements.NotSeen: things.not_seen,  # "I don't see one", never that there is none
+    statements.NothingThere: as_it_is,  # and never that the way is clear
+    # The language model. It gives no number, print, direction, advice or guess about a person.
+    statements.Detail: claims.claim,  # stated only if it is borne out
+    statements.Impression: claims.claim,  # these three are always hedged
+    statements.Guess: claims.claim,
+    statements.Opinion: claims.claim,
+    statements.YesOrNo: claims.yes_or_no,  # hedged, and only to the question that was asked
+    # Print. It is introduced as print, and followed by the caution that its subject needs.
+    statements.Quote: quotes.quote,  # never a signal's words
+    statements.PrintNote: quotes.note,  # what a barcode holds is print too
+    statements.NotPrinted: as_it_is,  # "it may be there"
+    statements.WayUp: as_it_is,
+    # The answer itself. Every failure is heard, and no part of a request is dropped in silence.
+    statements.Notice: quotes.notice,
+    statements.Remedy: as_it_is,
+    statements.Refusal: as_it_is,
+    statements.Caution: as_it_is,
+    statements.Unchecked: as_it_is,
+}

@@ -1,0 +1,1 @@
+"""The computer that it runs on: its cores, processes, files and heat."""

@@ -1,0 +1,51 @@
+"""English has words for all that may have to be said."""
+
+import itertools
+
+import pytest
+
+from firstsight.languages.english import notices
+from firstsight.meaning.messages import PHONE_FAULTS, Objection, RecordingFault, Say
+from firstsight.meaning.queries import Fact, Subject
+from firstsight.meaning.statements import Remark
+from firstsight.policy.subjects import cautioned
+from tests.modes.stage import words_of
+
+EITHER, NAME, WORDS = (False, True), {"name": ["my mug"]}, {"words": ["Where is the dog?"]}
+MODES = ("describe", "read", "watch", "aim")
+ENTRIES = (*MODES, "louder", "quieter", "faster", "slower", "resume", "next", "back", "spell")
+ENTRIES += ("pause recording", "resume recording")
+VALUES = {
+    Say.GIVEN_UP: {"strain": ["heat", "memory"], "mode": ["describe", "find", "ask"]},
+    Say.ENTRY: {"entry": ENTRIES},
+    Say.OFFERED: {"entry": ENTRIES},
+    Say.MODE_CHOSEN: {"entry": MODES},
+    Say.VOLUME: {"level": [55, 100]},
+    Say.RATE: {"rate_wpm": [250]},
+    Say.PHONE_FAULT: {"fault": PHONE_FAULTS},
+    Say.HEARD: WORDS,
+    Say.NEEDS_A_WEARABLE: WORDS,
+    Say.ASKED: WORDS,
+    Say.REMEMBERED: NAME | {"photos": [1, 2, 3]},
+    Say.UNTEACHABLE: {"objection": Objection},
+    Say.OBJECTION: {"objection": Objection},
+    Say.FORGOTTEN: NAME,
+    Say.NOT_THEIRS: NAME | {"everyones": EITHER},
+    Say.UNDONE: NAME | {"known_before": EITHER, "known_after": EITHER},
+    Say.RECORDING: {"frames": EITHER, "text": EITHER},
+    Say.RECORDING_STOPPED: {"fault": [None, *RecordingFault]},
+}
+
+
+@pytest.mark.parametrize("say", Say)
+def test_every_message_has_words_for_each_of_its_values(say):
+    choices = VALUES.get(say, {})
+    for values in itertools.product(*choices.values()):
+        words = words_of(say(**dict(zip(choices, values, strict=True))))
+        assert words.strip() and (words.endswith(".") or say is Say.ENTRY)
+        assert not any(mark in words for mark in ("{", "_", "None"))
+
+
+def test_every_remark_refusal_caution_and_fact_has_words():
+    assert (set(notices.REMARKS), set(notices.REFUSALS), set(notices.FACTS)) == (set(Remark), set(Subject), set(Fact))
+    assert set(notices.CAUTIONS) == set(filter(cautioned, Subject))
