@@ -5,10 +5,8 @@ from enum import Enum, auto
 from functools import cache
 
 from firstsight.teaching import prints
-from firstsight.teaching.lettering import Lettering, product_in
+from firstsight.teaching.lettering import Lettering
 from firstsight.teaching.prints import Obstacle, Print, code_digests, digests_in, digests_of, forms
-
-__all__ = ["Agreement", "agreement", "as_unobstructed", "exactly_the_same", "marks_of", "product_in"]
 
 _TELLING_LETTERS = 4  # a shorter stray word is mostly a scrap of the background
 _ENOUGH_WORDS = 2  # one may be only the brand

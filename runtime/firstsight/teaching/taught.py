@@ -15,7 +15,7 @@ from firstsight.meaning.queries import Intent, Query, Target
 from firstsight.meaning.scene import Scene, Support, Thing
 from firstsight.meaning.statements import Remark, Sighting
 from firstsight.teaching import store
-from firstsight.teaching.labels import product_in
+from firstsight.teaching.lettering import product_in
 from firstsight.teaching.look import Look
 from firstsight.teaching.matching import Match, Matcher, known_by_barcode
 from firstsight.teaching.store import OwnThing

@@ -5,12 +5,12 @@ import re
 from firstsight.languages.english import spelling
 from firstsight.languages.english.misreadings import pronounceable
 from firstsight.languages.english.numbers import spoken
+from firstsight.languages.english.numbers.times import MONTHS
 from firstsight.meaning.barcode import Barcode, Card, Day, Detail, Element, Moment, Network, Purpose, Symbol
 from firstsight.meaning.events import Kind, Sentence
 from firstsight.meaning.queries import Fact
 
 _LONGEST_CODE = 300  # letters. A QR code can hold an hour's speech
-_MONTHS = "January February March April May June July August September October November December"
 _ELEMENTS = {
     Element.EXPIRY: "Expires {}",
     Element.BEST_BEFORE: "Best before {}",
@@ -159,7 +159,7 @@ def _detail(detail: Detail, value: Moment | str) -> str:
 
 
 def _date(day: Day) -> str:
-    return f"{day.day or ''} {_MONTHS.split()[day.month - 1]} {day.year}".lstrip()
+    return f"{day.day or ''} {MONTHS[day.month - 1]} {day.year}".lstrip()
 
 
 def _name(code: Barcode) -> str:

@@ -16,10 +16,10 @@ from firstsight.languages.english.numbers.rules import (
 )
 
 # Not from `calendar`, whose names follow the machine's locale.
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_FULL = {name[:3].lower(): name for name in (*_MONTHS, *_DAYS)}
-MONTH = rf"(?:{'|'.join(_MONTHS)}|sept|{'|'.join(name[:3] for name in _MONTHS)})(?![a-z])"
+_FULL = {name[:3].lower(): name for name in (*MONTHS, *_DAYS)}
+MONTH = rf"(?:{'|'.join(MONTHS)}|sept|{'|'.join(name[:3] for name in MONTHS)})(?![a-z])"
 _DAY = rf"(?:{'|'.join(_DAYS)}|tues|weds|thurs?|{'|'.join(name[:3] for name in _DAYS)})(?![a-z])"
 _YEAR = r"(?:19|20)\d\d(?!\d)"
 _HALF = r"\ ?[ap](?:\.m\b\.?|m\b)"
@@ -41,12 +41,12 @@ def _numeric_date(match: re.Match[str]) -> str | None:
     parts = match["a"], match["b"], match["c"]
     a, b, c = map(int, parts)
     if re.fullmatch(_YEAR, match["a"]) and 0 < b <= _LAST_MONTH and 0 < c <= _LAST_DAY:
-        return f"{_MONTHS[b - 1]} {ordinal(c)}, {year(a)}"
+        return f"{MONTHS[b - 1]} {ordinal(c)}, {year(a)}"
     if re.fullmatch(_YEAR, match["c"]):
         if 0 < b <= _LAST_MONTH and (_LAST_MONTH < a <= _LAST_DAY or a == b):
-            return f"{ordinal(a)} of {_MONTHS[b - 1]} {year(c)}"
+            return f"{ordinal(a)} of {MONTHS[b - 1]} {year(c)}"
         if 0 < a <= _LAST_MONTH < b <= _LAST_DAY:
-            return f"{_MONTHS[a - 1]} {ordinal(b)}, {year(c)}"
+            return f"{MONTHS[a - 1]} {ordinal(b)}, {year(c)}"
     elif len(match["a"]) == 4 or len(match["c"]) == 4:
         return None
     return {"/": " slash ", "-": " dash ", ".": " dot "}[match["mark"]].join(map(_as_written, parts))
@@ -54,7 +54,7 @@ def _numeric_date(match: re.Match[str]) -> str | None:
 
 @rule(rf"(?<![\d/.-])(?P<month>0[1-9]|1[0-2]|[1-9](?=/))[-/](?P<year>20[1-4]\d)(?![\d/-]|\ ?{units.UNIT})")
 def _month_and_year(match: re.Match[str]) -> str:
-    return f"{_MONTHS[int(match['month']) - 1]} {year(int(match['year']))}"
+    return f"{MONTHS[int(match['month']) - 1]} {year(int(match['year']))}"
 
 
 @rule(
