@@ -68,6 +68,7 @@ def sentences(context: Context, steps: Iterator[Step]) -> Iterator[Sentence | Se
         if not isinstance(step, Ruling):
             yield step
             continue
+        context.view.conversation.told.append(step.statement)
         for sentence in tools.language.sentences(step.statement, tools.catalogue, tools.printed):
             kind = "detail" if answered and sentence.source == "ocr" else sentence.kind  # print after an answer
             answered |= kind == "headline"

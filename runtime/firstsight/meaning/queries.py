@@ -17,6 +17,7 @@ class Intent(str, Enum):
     COLOUR = "colour"
     VERIFY = "verify"  # a yes or a no, which only the language model could give
     OPEN = "open"  # any other question for the language model
+    MORE = "more"  # of the description, beyond what has been said of this picture
     WATCH = "watch"
     WAY_UP = "way up"  # whether it is upside down, which only its print can tell
 
@@ -83,5 +84,6 @@ class Query:
     sides: tuple[Bearing, ...] = ()  # for SIDES
     pointing: bool = False  # it is about "this" or "it", which is whatever is in view
     question: str = ""  # tidied, for the language model
+    choices: tuple[str, ...] = ()  # of an "A or B?" question, in the asker's words
     implied: bool = False  # nobody asked for print, but it is what could answer
     unanswered: tuple[str, ...] = ()  # whatever else the request asked, in its own words

@@ -16,6 +16,7 @@ from firstsight.meaning.statements import Sighting
 from firstsight.model import Completion, Handle, Prompt
 from firstsight.model.prompts import YES_NO
 from firstsight.teaching.look import LABEL_SIDE_PX
+from firstsight.view.conversation import Conversation
 from firstsight.view.tools import Tools
 from firstsight.vision.check import Flaw, flaw_of
 from firstsight.vision.frame import READING_SIDE_PX, Frame, decode
@@ -70,12 +71,12 @@ class View:
 
     def frame(self, short_side_px: int = _SEEING_SIDE_PX) -> Frame:
         image, camera = self._request.image, self._request.camera
-        return self._once(("frame", short_side_px), "frame", lambda: decode(image, camera, short_side_px, self._cancel))
+        return self.once(("frame", short_side_px), "frame", lambda: decode(image, camera, short_side_px, self._cancel))
 
     def check(self) -> None:
         """No camera is to blame for a PDF."""
         frame = self.frame()
-        if frame.typeset is None and (flaw := self._once("flaw", "frame", lambda: flaw_of(frame.image))):
+        if frame.typeset is None and (flaw := self.once("flaw", "frame", lambda: flaw_of(frame.image))):
             raise Unusable(flaw)
 
     # Things
@@ -83,7 +84,7 @@ class View:
     @property
     def glance(self) -> Glance:
         frame = self.frame()
-        return self._once("glance", "salience", lambda: self._tools.sight.see(frame, self._field_of_view_deg))
+        return self.once("glance", "salience", lambda: self._tools.sight.see(frame, self._field_of_view_deg))
 
     @property
     def scene(self) -> Scene:
@@ -107,7 +108,7 @@ class View:
     def label(self) -> Label:
         """The largest words."""
         frame = self._sharp()
-        return self._once("label", "ocr", lambda: self._tools.reader.label(frame))
+        return self.once("label", "ocr", lambda: self._tools.reader.label(frame))
 
     def findings(self) -> Iterator[Found]:
         """Lazily, of every page."""
@@ -119,12 +120,12 @@ class View:
     @property
     def top(self) -> Edge | None:
         """Of the picture, that the top of the print is towards."""
-        return self._once("top", "ocr", lambda: self._tools.reader.top(self._fine()))
+        return self.once("top", "ocr", lambda: self._tools.reader.top(self._fine()))
 
     @property
     def moves(self) -> tuple[Move, ...]:
         frame = self.frame(AIMING_SIDE_PX)
-        return self._once("moves", "ocr", lambda: self._tools.reader.moves(frame))
+        return self.once("moves", "ocr", lambda: self._tools.reader.moves(frame))
 
     # The language model
 
@@ -142,9 +143,19 @@ class View:
 
     def margins(self, questions: Sequence[Prompt]) -> list[float]:
         """For each, how far the model prefers yes to no."""
-        model, asked = self._tools.model, [(self.handle, prompt) for prompt in questions]
+        return [self._tools.model.trust.corrected(yes - no) for yes, no in self.scores(questions, YES_NO)]
+
+    def scores(self, prompts: Sequence[Prompt], texts: Sequence[str]) -> list[list[float]]:
+        """For each prompt, the logarithm of the chance that its answer begins with each text."""
+        asked = [(self.handle, prompt) for prompt in prompts]
         with self.timed("probe"):
-            return [model.trust.corrected(yes - no) for yes, no in model.score(asked, YES_NO, self._cancel)]
+            return self._tools.model.score(asked, texts, self._cancel)
+
+    # What has been said
+
+    @property
+    def conversation(self) -> Conversation:
+        return self._parts.setdefault("conversation", Conversation())
 
     @property
     def _source(self) -> tuple[Any, ...]:
@@ -159,7 +170,7 @@ class View:
         """Too large to keep."""
         return decode(self._request.image, self._request.camera, READING_SIDE_PX, self._cancel)
 
-    def _once(self, part: Hashable, stage: str, work: Callable[[], Part]) -> Part:
+    def once(self, part: Hashable, stage: str, work: Callable[[], Part]) -> Part:
         if part not in self._parts:
             with self.timed(stage):
                 self._parts[part] = work()

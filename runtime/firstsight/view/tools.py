@@ -25,7 +25,8 @@ class Tools:
     def __init__(self, bundle: Bundle, sight: Sight, model: Model, language: Language, printed: PrintLanguage) -> None:
         self.bundle, self.sight, self.model, self.language, self.printed = bundle, sight, model, language, printed
         self.catalogue = sight.catalogue
-        self.understanding = language.understanding(self.catalogue, Encoder(bundle))
+        self.encoder = Encoder(bundle)
+        self.understanding = language.understanding(self.catalogue, self.encoder)
         self.prompts = Prompts(self.catalogue)
         self.streams: WeakKeyDictionary[StreamId, Any] = WeakKeyDictionary()  # each one's Memory
         self._taught: WeakKeyDictionary[Wearer, Taught] = WeakKeyDictionary()
