@@ -1,6 +1,7 @@
 """What was measured on a model, which travels in the bundle with it."""
 
 import math
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -106,11 +107,21 @@ class Doubts(Frozen):
     least_share: float  # of the frame. It cannot see a smaller thing, and makes its detail up
 
 
+class AnswerTrust(Frozen):
+    """What `calibrate` fits: for each kind of question, whether a proposed answer is right."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    version: Literal[1] = 1
+    judges: dict[str, Judge]
+
+
 class ModelTrust(Frozen):
     """What was measured of a language model. Without `margins` and `doubts`, all that it says is hedged."""
 
     margins: DetailMargins | None = None
     doubts: Doubts | None = None
+    answers: AnswerTrust | None = None
     correction: tuple[float, float] = (1.0, 0.0)  # of a margin: a factor and a shift
     tongue: str = "en"  # the language that it writes
 
