@@ -105,6 +105,7 @@ class Sight:
             qagnet_px=qagnet_px,
             detail_margins=preset.vlm.detail_margins,
             doubts=preset.vlm.doubts,
+            answers=preset.vlm.answer_trust(),
             margin_correction=preset.vlm.margin_correction,
             fusion_trained=bool(preset.vlm.fusion),
         )
@@ -226,7 +227,7 @@ def export(preset: Preset, target: Path) -> Bundle:
         agreement={name: measures for part in made for name, measures in part.agreement.items()},
         files=files,
     )
-    workshop.publish(made, manifest.model_dump_json(indent=1).encode(), target)
+    workshop.publish(made, workshop.keeping_calibration(manifest, target).model_dump_json(indent=1).encode(), target)
     return Bundle.open(target)
 
 

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from tomlkit.exceptions import TOMLKitError
 
 from firstsight.bundle.manifest import Quantization, Template
-from firstsight.bundle.thresholds import DetailMargins, Doubts, HearingGates, Likenesses, Prior
+from firstsight.bundle.thresholds import AnswerTrust, DetailMargins, Doubts, HearingGates, Likenesses, Prior
 from firstsight.config import explain
 from firstsight.errors import FirstsightError
 
@@ -75,6 +75,7 @@ class VlmPart(Part):
     fusion: Weights | None = None
     detail_margins: DetailMargins | None = None
     doubts: Doubts | None = None
+    answers: Weights | None = None  # an AnswerTrust, as JSON
     margin_correction: tuple[float, float] = (1.0, 0.0)
 
     @model_validator(mode="before")
@@ -82,6 +83,14 @@ class VlmPart(Part):
     def _without_crossing_margin(cls, fields: object) -> object:
         """A preset from before the recogniser found crossings may still set it."""
         return {k: v for k, v in fields.items() if k != "crossing_margin"} if isinstance(fields, dict) else fields
+
+    def answer_trust(self) -> AnswerTrust | None:
+        try:
+            return AnswerTrust.model_validate_json(self.answers.read_bytes()) if self.answers else None
+        except OSError as error:
+            raise FirstsightError(f"vlm.answers names {self.answers}, which cannot be read.") from error
+        except ValidationError as error:
+            raise FirstsightError(f"{self.answers} is not a model's fitted answers: {explain(error)}") from error
 
 
 class HearingPart(Part):
@@ -147,8 +156,8 @@ class Preset(BaseModel):
         return self.model_copy(update=parts)
 
     def with_fusion(self, fusion: Path | None) -> "Preset":
-        """The margins and their correction were measured with the preset's own fusion, so any other is hedged."""
-        changes = {"fusion": fusion, "detail_margins": None, "margin_correction": (1.0, 0.0)}
+        """The margins and answers were measured with the preset's own fusion, so any other is hedged."""
+        changes = {"fusion": fusion, "detail_margins": None, "answers": None, "margin_correction": (1.0, 0.0)}
         return self.model_copy(update={"vlm": self.vlm.model_copy(update=changes)})
 
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from firstsight import config
-from firstsight.bundle import MANIFEST, sha256_of
-from firstsight.bundle.manifest import FileRecord
+from firstsight.bundle import MANIFEST, Bundle, sha256_of
+from firstsight.bundle.manifest import FileRecord, Manifest
 from firstsight.errors import FirstsightError
 from firstsight.system.files import replacing_folder, write_atomically
 
@@ -77,6 +77,19 @@ def publish(parts: list[Made], manifest: bytes, target: Path) -> None:
             for name in part.files:
                 (os.link if shares_disk else shutil.copyfile)(part.folder / name, draft / name)
         (draft / MANIFEST).write_bytes(manifest)
+
+
+def keeping_calibration(manifest: Manifest, target: Path) -> Manifest:
+    """With what `calibrate` stored in the bundle that it replaces, if that has the same language model."""
+    try:
+        earlier = Bundle.open(target).manifest
+    except FirstsightError:
+        return manifest
+    if earlier.has_model_of(manifest):
+        return manifest.with_trust(earlier.language.calibrated)
+    if earlier.language.calibrated:
+        log.warning("The calibration in %s was of another model, so it is dropped. Run firstsight calibrate.", target)
+    return manifest
 
 
 def _kept(title: str, folder: Path, key: str) -> Made | None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shlex
+import stat
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,9 @@ from pydantic import ValidationError
 
 from firstsight import config
 from firstsight.bundle.manifest import BUNDLE_VERSION, GraphName, Manifest, Precision
+from firstsight.bundle.thresholds import ModelTrust
 from firstsight.errors import FirstsightError
+from firstsight.system.files import folder_lock, write_atomically
 
 DEFAULT_PRESET = "edge"
 MANIFEST = "manifest.json"
@@ -57,9 +60,22 @@ class Bundle:
 
     @property
     def identity(self) -> str:
-        """The preset and a short hash of every file."""
+        """The preset and a short hash of every file, and of what was fitted to the model's answers."""
         hashes = "".join(record.sha256 for _, record in sorted(self.manifest.files.items()))
+        fitted = self.manifest.language.calibrated or self.manifest.language.answers
+        hashes += fitted.model_dump_json() if fitted else ""
         return f"{self.manifest.preset}-{hashlib.sha256(hashes.encode()).hexdigest()[:12]}"
+
+    def with_trust(self, trust: ModelTrust | None) -> "Bundle":
+        """Store what was measured of the model, or with None drop it. A running server keeps the trust that it has."""
+        path = self.folder / MANIFEST
+        with folder_lock(self.folder):
+            stored = Bundle.open(self.folder).manifest
+            if not stored.has_model_of(self.manifest):
+                raise FirstsightError(f"Another model has been exported to {self.folder} meanwhile. Calibrate again.")
+            data = stored.with_trust(trust).model_dump_json(indent=1).encode()
+            write_atomically(path, data, stat.S_IMODE(path.stat().st_mode))
+            return Bundle.open(self.folder)
 
     def file(self, name: str) -> Path:
         """The path of a file, once it is known to be whole: damaged weights would speak nonsense with confidence."""

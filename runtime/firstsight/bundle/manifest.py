@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from firstsight.bundle.thresholds import (
+    AnswerTrust,
     Confidences,
     DetailMargins,
     Doubts,
@@ -23,7 +24,7 @@ GraphName = Literal["detector", "ranker", "recogniser", "pooler", "tower", "proj
 Precision = Literal["int8", "float16", "float32"]  # int8 is for CPUs, and float16 for GPUs
 Quantization = Literal["Q8_0", "IQ4_NL", "Q4_0", "Q4_K_M"]  # of the language model
 
-
+_MODEL_GRAPHS: tuple[GraphName, ...] = ("tower", "projector", "qagnet")
 _WHISPER_FILES = {name: f"whisper.{name}" for name in ("model.bin", "config.json", "vocabulary.json")}
 
 
@@ -79,12 +80,15 @@ class LanguageSpec(Frozen):
     qagnet_px: int | None = None  # QAGNet's input side, where it orders and feeds the detail in the ranker's place
     detail_margins: DetailMargins | None = None  # without them, all detail is hedged
     doubts: Doubts | None = None  # likewise
+    answers: AnswerTrust | None = None  # likewise, for its answers
     margin_correction: tuple[float, float] = (1.0, 0.0)  # a factor and a shift, measured with the int8 tower
+    calibrated: ModelTrust | None = None  # by `calibrate`, in place of the preset's margins, doubts and answers
 
     def trust(self, tower: Precision) -> ModelTrust:
         """The other forms of the tower merge no patches, and have no drift to undo."""
         correction = self.margin_correction if tower == "int8" else (1.0, 0.0)
-        return ModelTrust(margins=self.detail_margins, doubts=self.doubts, correction=correction)
+        trust = self.calibrated or ModelTrust(margins=self.detail_margins, doubts=self.doubts, answers=self.answers)
+        return trust.model_copy(update={"correction": correction})
 
 
 class EncoderSpec(Frozen):
@@ -117,3 +121,17 @@ class Manifest(Frozen):
     sources: dict[str, Origin]
     agreement: dict[str, dict[str, float]]  # each file against its PyTorch source
     files: dict[str, FileRecord]
+
+    def has_model_of(self, other: "Manifest") -> bool:
+        """Whether both have one language model, which is shown a picture and asked in one way."""
+        return self._model() == other._model()
+
+    def with_trust(self, trust: ModelTrust | None) -> "Manifest":
+        return self.model_copy(update={"language": self.language.model_copy(update={"calibrated": trust})})
+
+    def _model(self) -> object:
+        graphs = [file for name in _MODEL_GRAPHS for file in self.graphs.get(name, {}).values()]
+        measured = {"detail_margins", "doubts", "answers", "margin_correction", "calibrated"}
+        return {file: self.files[file] for file in (self.language.file, *graphs)}, self.language.model_dump(
+            exclude=measured
+        )

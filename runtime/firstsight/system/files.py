@@ -6,14 +6,14 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 _AT_FDCWD, _RENAME_EXCHANGE = -100, 2
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace `path` whole or not at all. The file is readable by its owner only."""
+def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """Replace `path` whole or not at all. Without a `mode`, the file is readable by its owner only."""
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
@@ -21,6 +21,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        os.chmod(draft, mode)
         os.replace(draft, path)
     finally:
         Path(draft).unlink(missing_ok=True)
@@ -36,14 +37,16 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
+def folder_lock(folder: Path) -> AbstractContextManager[None]:
+    """While it is held, nobody else replaces the folder."""
+    return locked(folder.with_name(f".{folder.name}.lock"))
+
+
 @contextmanager
 def replacing_folder(target: Path) -> Iterator[Path]:
     """An empty folder to fill with files. It takes the place of `target` if the block ends well."""
-    from filelock import FileLock
-
     draft, old = (target.with_name(f".{target.name}.{suffix}") for suffix in ("draft", "old"))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_name(f".{target.name}.lock")):
+    with folder_lock(target):
         shutil.rmtree(draft, ignore_errors=True)
         try:
             draft.mkdir()
