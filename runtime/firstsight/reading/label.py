@@ -1,13 +1,17 @@
 """A quick look at the largest words: one pass of the detector, and a few lines read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from firstsight.languages.printed import Misreadings
 from firstsight.meaning.page import Label, Passage, Row, Word
-from firstsight.reading.layout import blocks_of
+from firstsight.reading.layout import Block, blocks_of
+from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.rows import RowReader
 from firstsight.reading.sheet import WORD_HEIGHTS, is_legible
@@ -16,27 +20,50 @@ from firstsight.reading.survey import Survey
 _ROWS_TRIED, _ROWS, _WORDS = 5, 3, 8
 _COMPARABLE = 0.45  # of the height of the largest line that was read
 _QUALIFIER_HEIGHTS = 7
+_SKIMMED_ROWS, _SKIMMED_HEIGHTS = 9, 60  # the time that a line takes grows with its length in heights
+
+
+class Skim(NamedTuple):
+    label: Label
+    rows: tuple[Row, ...] = ()  # the largest, in the order of reading, with their unsure words
 
 
 def label_of(ocr: Ocr, image: np.ndarray) -> Label:
-    survey, misreadings = Survey(ocr, image), ocr.language.misreadings
-    survey.look(fine_print=False)
-    lines = survey.lines
-    wordy = [line for line in lines if line.heights > WORD_HEIGHTS]
-    if not survey.posed:
-        return Label(has_print=len(wordy) >= 3)
-    reader = RowReader(ocr, survey.image, lambda: lines, {})
-    places = [
-        (number, block, row) for number, block in enumerate(blocks_of(lines, reader)) for row in reader.rows_of(block)
-    ]
-    largest = sorted(range(len(places)), key=lambda index: -max(line.prominence for line in places[index][2]))
-    chosen: dict[int, Row] = {}
-    partial = False
+    return skim_of(ocr, image, most_rows=0).label
 
+
+def skim_of(ocr: Ocr, image: np.ndarray, most_rows: int = _SKIMMED_ROWS) -> Skim:
+    survey = Survey(ocr, image)
+    survey.look(fine_print=False)
+    wordy = [line for line in survey.lines if line.heights > WORD_HEIGHTS]
+    if not survey.posed:
+        return Skim(Label(has_print=len(wordy) >= 3))
+    reader = RowReader(ocr, survey.image, lambda: survey.lines, {})
+    blocks = enumerate(blocks_of(survey.lines, reader))
+    places = [(number, block, row) for number, block in blocks for row in reader.rows_of(block)]
+    largest = sorted(range(len(places)), key=lambda index: -max(line.prominence for line in places[index][2]))
+
+    @cache
     def read(index: int) -> Row:
         number, block, row = places[index]
         return reader.row(row, block, number)
 
+    label = _label(places, largest, wordy, read, reader, ocr.language.misreadings)
+    lengths = accumulate(sum(line.heights for line in places[index][2]) for index in largest[:most_rows])
+    skimmed = [index for index, length in zip(largest, lengths, strict=False) if length <= _SKIMMED_HEIGHTS]
+    return Skim(label, tuple(row for row in map(read, sorted(skimmed)) if row.cells))
+
+
+def _label(
+    places: Sequence[tuple[int, Block, Sequence[Line]]],
+    largest: Sequence[int],
+    wordy: Sequence[Line],
+    read: Callable[[int], Row],
+    reader: RowReader,
+    misreadings: Misreadings,
+) -> Label:
+    chosen: dict[int, Row] = {}
+    partial = False
     for index in largest[:_ROWS_TRIED]:
         small = any(
             max(line.height for line in places[index][2]) < _COMPARABLE * row.size_px for row in chosen.values()

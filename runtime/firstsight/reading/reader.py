@@ -13,7 +13,7 @@ from firstsight.meaning.barcode import Barcode
 from firstsight.meaning.page import Cut, Edge, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
 from firstsight.reading.framing import moves_for
 from firstsight.reading.ink_check import Glyph
-from firstsight.reading.label import label_of
+from firstsight.reading.label import Skim, label_of, skim_of
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.sheet import Sheet
 from firstsight.reading.way_up import top_of
@@ -54,6 +54,10 @@ class Reader:
     def label(self, frame: Frame) -> Label:
         """The largest words."""
         return label_of(self._ocr, np.array(frame.image))
+
+    def skim(self, frame: Frame) -> Skim:
+        """The same, and the next largest, which may bear an answer out."""
+        return skim_of(self._ocr, np.array(frame.image))
 
     def moves(self, frame: Frame) -> tuple[Move, ...]:
         """Ways to aim the camera better, of which any one would help. There are none if the print is ready to read."""

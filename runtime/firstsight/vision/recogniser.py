@@ -45,14 +45,19 @@ class Recogniser:
         return self.pool(self.patches(image))[0]
 
 
+class TextTower:
+    def __init__(self, graph: Path, tokenizer: Path, table: Path) -> None:
+        self._splitter, self._rows = Tokenizer.from_file(str(tokenizer)), np.load(table, mmap_mode="r")
+        self._splitter.enable_truncation(len(self._splitter.encode("").ids))  # to the length that it pads to
+        self._session = open_session(graph, arena=False)
+        trim_heap()
+
+    def embed(self, text: str) -> np.ndarray:
+        """Of length 1. Texts that shared a run would share its int8 scales."""
+        tokens = self._rows[self._splitter.encode(text.lower()).ids]
+        return unit(self._session.run(None, {"tokens": (tokens["steps"] * tokens["scale"][:, None])[None]})[0])
+
+
 def embed_texts(texts: Sequence[str], graph: Path, tokenizer: Path, table: Path) -> np.ndarray:
-    """[texts, width], each of length 1. Few requests need the text tower, so it is in memory for this call only."""
-    splitter, rows = Tokenizer.from_file(str(tokenizer)), np.load(table, mmap_mode="r")
-    splitter.enable_truncation(len(splitter.encode("").ids))  # to the length that it pads to
-    session = open_session(graph)
-    # One at a time, since texts that shared a run would share its int8 scales.
-    tokens = (rows[splitter.encode(text.lower()).ids] for text in texts)
-    vectors = [session.run(None, {"tokens": (each["steps"] * each["scale"][:, None])[None]})[0] for each in tokens]
-    del session, splitter
-    trim_heap()
-    return unit(np.stack(vectors))
+    """[texts, width]."""
+    return np.stack(list(map(TextTower(graph, tokenizer, table).embed, texts)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from firstsight.vision.naming.evidence import Evidence
 from firstsight.vision.naming.lexicon import Lexicon, Look, load_looks, prompt_for
 from firstsight.vision.naming.scene import named_scene
 from firstsight.vision.naming.user_names import user_entries
-from firstsight.vision.recogniser import Recogniser, embed_texts
+from firstsight.vision.recogniser import Recogniser, TextTower
 from firstsight.vision.salience import Ranking, Salience
 
 _KEPT_PHRASES = 16  # guiding seeks the same words in every frame
@@ -55,7 +55,7 @@ class Sight:
             self.salience = Salience(detector.result(), load("ranker"), bundle.manifest.detector)
             self.recogniser = Recogniser(tower.result(), load("pooler"), spec.side_px)
         self.catalogue = self.lexicon.catalogue
-        self._vector_of = lru_cache(_KEPT_PHRASES)(lambda words: self._vectors([words])[0])
+        self._vector_of = lru_cache(_KEPT_PHRASES)(lambda words: self.text_tower.embed(prompt_for(words)))
 
     def see(self, frame: Frame, field_of_view_deg: float) -> Glance:
         ranking = self.salience.rank(frame, field_of_view_deg)
@@ -78,6 +78,10 @@ class Sight:
         """Whether the picture, or a box of it, could well show a thing that the language model named."""
         return seeking.plausible(thing, box, glance.scene, glance.evidence, self.thresholds)
 
+    def likeness(self, glance: Glance, words: str) -> tuple[np.ndarray, np.ndarray]:
+        """The share and the fit that any words would have in each window, of which the first is the whole frame."""
+        return glance.evidence.windows.with_words(self._vector_of(words))
+
     def embed(self, frame: Frame) -> np.ndarray:
         """Of length 1. Embeddings can be compared for as long as `embedding_model` is the same."""
         return self.recogniser.embed(frame.image)
@@ -88,9 +92,10 @@ class Sight:
         looks, vectors = load_looks(self._bundle.file(spec.files.looks))
         if own := user_entries(catalogue):
             looks += [Look(entry.id) for entry in own]
-            vectors = np.concatenate([vectors, self._vectors([f"a {entry.id}" for entry in own])])
+            vectors = np.concatenate([vectors, [self.text_tower.embed(prompt_for(f"a {each.id}")) for each in own]])
         return Lexicon(catalogue.extended(own), looks, vectors, spec.scale, spec.bias)
 
-    def _vectors(self, phrases: Sequence[str]) -> np.ndarray:
-        files = map(self._bundle.file, self._bundle.manifest.recogniser.files.text)
-        return embed_texts([prompt_for(words) for words in phrases], *files)
+    @cached_property
+    def text_tower(self) -> TextTower:
+        """Loaded on first use, since a description needs none."""
+        return TextTower(*map(self._bundle.file, self._bundle.manifest.recogniser.files.text))
