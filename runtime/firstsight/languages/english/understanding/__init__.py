@@ -15,6 +15,7 @@ from firstsight.languages import Embedder
 from firstsight.languages.english import subjects
 from firstsight.languages.english.names import Names
 from firstsight.languages.english.understanding import forms, heads, print_wanted
+from firstsight.languages.english.understanding.choices import choices_in
 from firstsight.languages.english.understanding.commands import strange_words, wish_of
 from firstsight.languages.english.understanding.parts import clauses, unanswered
 from firstsight.languages.english.understanding.targets import sought_in, target_of, without_commas
@@ -24,6 +25,7 @@ from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
 from firstsight.meaning.wishes import Wish
 
 _MAX_SENTENCES = 6
+_WHAT_IS_THIS = "what is this"
 _FEWEST_TO_JUDGE, _ENGLISH = 4, 0.25  # words, and the share of them that English would have among the common ones
 _SAME_ENCODER = 0.9  # a cosine. Two CPUs round int8 differently, and another model would be nowhere near
 
@@ -33,6 +35,7 @@ _DANGER_IF_GUESSED, _DANGER_OTHERWISE, _DANGER_IN_A_PART = 0.2, 0.4, 0.85
 _LEAST_FOR_A_SUBJECT, _DANGEROUS_THING = 0.12, 0.5
 _GUESSED = (Intent.VERIFY, Intent.OPEN, Intent.COLOUR, Intent.FIND, Intent.COUNT, Intent.SIDES)
 _PRINTED = (Intent.READ, Intent.LOOK_UP)
+_NAMING = (Intent.IDENTIFY, Intent.LOOK_UP, Intent.OPEN)
 _ON_FOOT = (Subject.GOING, Subject.SIGNAL)
 _SUBJECTS = {subject.value: subject for subject in Subject}
 _ON_FURNITURE = re.compile(r"(?:on|under|by) (?:the|my|this) (?:table|desk|shelf|counter|floor|bed|couch|sofa|chair)")
@@ -51,12 +54,18 @@ class Understanding:
             return None
         parts = sentences(words)
         if not parts:  # a greeting, or thanks
-            return Query(Intent.IDENTIFY, pointing=True)
+            return Query(Intent.IDENTIFY, pointing=True, question=_WHAT_IS_THIS)
         if self._foreign(" ".join(parts)):
-            return Query(Intent.OPEN, subject=Subject.UNKNOWN)
-        listed = _listed(words)
+            return Query(Intent.OPEN, subject=Subject.UNKNOWN, question=parts[0])
+        choices = choices_in(words, self._names)
+        listed = _listed(words, choices)
         query = self._whole(parts, listed)
         left = unanswered(query, listed, lambda clause: self._whole([clause], [clause]))
+        offering = next((clause for clause in listed if choices and f" {choices[-1]}" in clause), None)
+        if offering == query.question or (offering and query.intent in _NAMING and not forms.WAY_UP.search(offering)):
+            # "What is this? Tea or coffee?" is one question.
+            left = tuple(clause for clause in left if clause != offering)
+            query = replace(query, question=offering, choices=choices)
         return replace(query, unanswered=(*query.unanswered, *left))
 
     def sought(self, words: str) -> Query:
@@ -79,7 +88,9 @@ class Understanding:
         keyword = _gravest([subjects.by_keyword(part) or self._in_food(part) for part in parts])
         intents = {forms.intent_of(part) for part in asked}
         if intents == {Intent.FIND}:
-            return self._sought(asked)
+            return replace(self._sought(asked), question=asked[0])
+        if all(map(forms.MORE.fullmatch, asked)):
+            return self._more(asked[-1], keyword)
         if len(intents) == 1 and (intent := intents.pop()):
             return self._query(intent, asked, keyword)
         if forms.asks_way_up(asked[0]):
@@ -90,6 +101,13 @@ class Understanding:
             return self._query(intent, asked, keyword)
         intent, learned = self._judge(parts)
         return self._query(intent, asked, _gravest([keyword, learned]))
+
+    def _more(self, sentence: str, subject: Subject | None) -> Query:
+        match = forms.MORE.fullmatch(sentence)
+        about = (match["about"] or match["described"] or "") if match else ""
+        targets = () if forms.WHOLE_PICTURE.fullmatch(about) else self._targets([about])
+        subject = None if self._only_names(about) else subject
+        return Query(Intent.MORE, targets, subject, pointing=not targets, question=sentence)
 
     def _foreign(self, text: str) -> bool:
         words = text.split()
@@ -169,7 +187,7 @@ class Understanding:
         return replace(looked_up, implied=not to_read)
 
     def _for_the_model(self, query: Query, sentence: str) -> Query:
-        if not forms.QUESTION.match(sentence):
+        if not forms.QUESTION.match(sentence) and " or " not in sentence:
             return replace(query, intent=Intent.IDENTIFY)
         mentions = self._names.mentions(sentence)
         targets = tuple(Target(sentence[each.start : each.end], (each.id,)) for each in mentions)
@@ -228,10 +246,11 @@ class Understanding:
         return stored
 
 
-def _listed(words: str) -> list[str]:
+def _listed(words: str, choices: Sequence[str]) -> list[str]:
     """A request's clauses, with the items of any list kept apart."""
     may_list = (forms.asks_for_things, forms.coloured_in, print_wanted.fact_in, print_wanted.asks_for_word)
     lists = any(test(part) for part in sentences(words) for test in may_list)
+    lists &= not (choices and any(map(forms.coloured_in, sentences(words))))
     return clauses(sentences(without_commas(words) if lists else words))
 
 

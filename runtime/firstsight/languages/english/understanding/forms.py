@@ -33,6 +33,20 @@ _FORMS = {
     Intent.FIND: r"(?:find|locate|look for|help me find) (?!out\b|.*\b(?:number|date|price|total|code)\b).+",
 }
 _PATTERNS = {intent: re.compile(form) for intent, form in _FORMS.items()}
+_MORE = r"(?:(?:a (?:little |bit |little bit )?|some |any |even )?more|further)"
+_DETAIL = rf"(?:in |with )?(?:{_MORE} |(?:great|greater|full|some) |(?:all )?the |an? )?detail(?:s|ed description)?"
+MORE = re.compile(
+    rf"""(?:(?:(?:tell|give|show)(?:\ me)?|say|describe|explain|is\ there|i\ (?:want|need)(?:\ to\ (?:know|hear))?
+        |i'd\ like(?:\ to\ (?:know|hear))?)\ )?(?:it\ |this\ |that\ )?(?:{_MORE.replace(" ", "[ ]")}
+        |{_DETAIL.replace(" ", "[ ]")}|(?:more|further)\ (?:info|information|description)|(?<=me\ )everything
+        |(?:what|anything|something)\ (?:else|more)(?:\ (?:is|can\ you|do\ you)(?:\ (?:see|tell\ me|tell|say))?)?
+            (?:\ t?here|\ (?:is\ )?(?:going\ on|happening)|\ in\ (?:it|view|the\ (?:picture|photo|image|scene)))?
+        |go\ on|keep\ going|elaborate|expand|be\ more\ (?:specific|detailed)|is\ that\ (?:all|everything))
+        (?:\ (?:about|on(?=\ (?:that|it|this)$))\ (?P<about>.+))?
+    |describe\ (?P<described>.+?)\ (?:{_MORE.replace(" ", "[ ]")}|{_DETAIL.replace(" ", "[ ]")})""",
+    re.VERBOSE,
+)
+WHOLE_PICTURE = re.compile(r"(?:(?:the|this|that) )?(?:picture|photo\w*|image|scene|view)|it|this|that|what you see|")
 SEEKING = re.compile(
     r"""(?:where(?:abouts)?|(?:is|are)\ there|(?:do|can)\ you\ (?:see|spot)|any|(?:on\ )?(?:which|what)\ side
     |i(?:'m|\ am)\ looking\ for|i(?:'ve|\ have)?\ (?:lost|dropped)|is\ (?:any|some)(?:one|body))\b

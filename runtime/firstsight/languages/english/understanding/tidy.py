@@ -21,7 +21,7 @@ _REPORTED = re.compile(
     r"^(?:if|whether) (?P<subject>this|that|it|these|those|they|there|s?he|(?:the|my|this|these) \w+) (?P<verb>is|are) "
 )
 # A point inside a number, or after a title, ends no sentence.
-_SENTENCE_END = re.compile(r"[?!;\n]|(?<!\bmr)(?<!\bdr)(?<!\bmrs)\.(?!\d)", re.IGNORECASE)
+SENTENCE_END = re.compile(r"[?!;\n]|(?<!\bmr)(?<!\bdr)(?<!\bmrs)\.(?!\d)", re.IGNORECASE)
 
 
 def tidy(words: str) -> str:
@@ -34,6 +34,6 @@ def tidy(words: str) -> str:
 
 def sentences(words: str) -> list[str]:
     """Each one once, tidied and asked directly: "Hi, can you tell me if it's red, please?" is "is it red"."""
-    bare = (" ".join(_COURTESY.sub("", tidy(sentence)).split()) for sentence in _SENTENCE_END.split(words))
+    bare = (" ".join(_COURTESY.sub("", tidy(sentence)).split()) for sentence in SENTENCE_END.split(words))
     direct = (_REPORTED.sub(r"\g<verb> \g<subject> ", _LEAD_IN.sub("", sentence)) for sentence in bare)
     return list(dict.fromkeys(filter(None, direct)))
