@@ -17,7 +17,7 @@ from firstsight_export import gpu, hearing, parts, qagnet, sources, trained, wor
 from firstsight_export.detr import DetectorGraph
 from firstsight_export.fusion import Fusion
 from firstsight_export.naming.source import RecogniserSource
-from firstsight_export.preset import DetectorPart, Part, Preset
+from firstsight_export.preset import DetectorPart, Part, Preset, load_judges
 from firstsight_export.query_detector import QueryDetectorGraph, class_names, is_detr
 from firstsight_export.to_gguf import Language
 from firstsight_export.vlm import Checkpoint
@@ -105,7 +105,8 @@ class Sight:
             qagnet_px=qagnet_px,
             detail_margins=preset.vlm.detail_margins,
             doubts=preset.vlm.doubts,
-            answers=preset.vlm.answer_trust(),
+            answers=load_judges(preset.vlm.answers),
+            description=load_judges(preset.vlm.description),
             margin_correction=preset.vlm.margin_correction,
             fusion_trained=bool(preset.vlm.fusion),
         )

@@ -76,6 +76,7 @@ class VlmPart(Part):
     detail_margins: DetailMargins | None = None
     doubts: Doubts | None = None
     answers: Weights | None = None  # an AnswerTrust, as JSON
+    description: Weights | None = None  # likewise
     margin_correction: tuple[float, float] = (1.0, 0.0)
 
     @model_validator(mode="before")
@@ -83,14 +84,6 @@ class VlmPart(Part):
     def _without_crossing_margin(cls, fields: object) -> object:
         """A preset from before the recogniser found crossings may still set it."""
         return {k: v for k, v in fields.items() if k != "crossing_margin"} if isinstance(fields, dict) else fields
-
-    def answer_trust(self) -> AnswerTrust | None:
-        try:
-            return AnswerTrust.model_validate_json(self.answers.read_bytes()) if self.answers else None
-        except OSError as error:
-            raise FirstsightError(f"vlm.answers names {self.answers}, which cannot be read.") from error
-        except ValidationError as error:
-            raise FirstsightError(f"{self.answers} is not a model's fitted answers: {explain(error)}") from error
 
 
 class HearingPart(Part):
@@ -156,9 +149,19 @@ class Preset(BaseModel):
         return self.model_copy(update=parts)
 
     def with_fusion(self, fusion: Path | None) -> "Preset":
-        """The margins and answers were measured with the preset's own fusion, so any other is hedged."""
-        changes = {"fusion": fusion, "detail_margins": None, "answers": None, "margin_correction": (1.0, 0.0)}
+        """The margins and judges were measured with the preset's own fusion, so any other is hedged."""
+        unmeasured = dict.fromkeys(("detail_margins", "answers", "description"))
+        changes = {"fusion": fusion, "margin_correction": (1.0, 0.0), **unmeasured}
         return self.model_copy(update={"vlm": self.vlm.model_copy(update=changes)})
+
+
+def load_judges(path: Path | None) -> AnswerTrust | None:
+    try:
+        return AnswerTrust.model_validate_json(path.read_bytes()) if path else None
+    except OSError as error:
+        raise FirstsightError(f"The preset names {path}, which cannot be read.") from error
+    except ValidationError as error:
+        raise FirstsightError(f"{path} does not hold a model's fitted judges: {explain(error)}") from error
 
 
 def names() -> list[str]:

@@ -62,8 +62,9 @@ class Bundle:
     def identity(self) -> str:
         """The preset and a short hash of every file, and of what was fitted to the model's answers."""
         hashes = "".join(record.sha256 for _, record in sorted(self.manifest.files.items()))
-        fitted = self.manifest.language.calibrated or self.manifest.language.answers
-        hashes += fitted.model_dump_json() if fitted else ""
+        language = self.manifest.language
+        fitted = language.calibrated, language.answers, language.description
+        hashes += "".join(each.model_dump_json() for each in fitted if each)
         return f"{self.manifest.preset}-{hashlib.sha256(hashes.encode()).hexdigest()[:12]}"
 
     def with_trust(self, trust: ModelTrust | None) -> "Bundle":

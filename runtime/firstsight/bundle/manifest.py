@@ -71,24 +71,52 @@ class Template(Frozen):
     after_request: str
 
 
-class LanguageSpec(Frozen):
+class Measured(Frozen):
+    """What was measured of a language model. Whatever lacks its measure is hedged."""
+
+    detail_margins: DetailMargins | None = None
+    doubts: Doubts | None = None
+    answers: AnswerTrust | None = None
+    description: AnswerTrust | None = None
+    margin_correction: tuple[float, float] = (1.0, 0.0)  # a factor and a shift, measured with the int8 tower
+    calibrated: ModelTrust | None = None  # by `calibrate`, in place of all that the preset gave but the correction
+
+    def trust(self, tower: Precision) -> ModelTrust:
+        """The other forms of the tower merge no patches, and have no drift to undo."""
+        correction = self.margin_correction if tower == "int8" else (1.0, 0.0)
+        trust = self.calibrated or ModelTrust(
+            margins=self.detail_margins, doubts=self.doubts, answers=self.answers, description=self.description
+        )
+        return trust.model_copy(update={"correction": correction})
+
+
+class LanguageSpec(Measured):
+    """Our fused model, whose tower and projector are among the graphs."""
+
     file: str
     image_px: int
     image_tokens: int
     template: Template
     fusion_trained: bool
     qagnet_px: int | None = None  # QAGNet's input side, where it orders and feeds the detail in the ranker's place
-    detail_margins: DetailMargins | None = None  # without them, all detail is hedged
-    doubts: Doubts | None = None  # likewise
-    answers: AnswerTrust | None = None  # likewise, for its answers
-    margin_correction: tuple[float, float] = (1.0, 0.0)  # a factor and a shift, measured with the int8 tower
-    calibrated: ModelTrust | None = None  # by `calibrate`, in place of the preset's margins, doubts and answers
 
-    def trust(self, tower: Precision) -> ModelTrust:
-        """The other forms of the tower merge no patches, and have no drift to undo."""
-        correction = self.margin_correction if tower == "int8" else (1.0, 0.0)
-        trust = self.calibrated or ModelTrust(margins=self.detail_margins, doubts=self.doubts, answers=self.answers)
-        return trust.model_copy(update={"correction": correction})
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (self.file,)
+
+
+class PairSpec(Measured):
+    """A GGUF pair, which llama.cpp's multimodal library runs."""
+
+    file: str = "language.gguf"
+    mmproj: str
+    image_tokens: int  # the most that the library is asked for. It adds an overview to tiles, and some towers are fixed
+    template: Template  # the library adds what marks an image's start and end
+    spaced: bool  # whether a space comes between the template and the answer
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return self.file, self.mmproj
 
 
 class EncoderSpec(Frozen):
@@ -112,7 +140,7 @@ class Manifest(Frozen):
     preset: str
     detector: DetectorSpec
     recogniser: RecogniserSpec
-    language: LanguageSpec
+    language: LanguageSpec | PairSpec
     voice: str
     encoder: EncoderSpec = EncoderSpec()
     hearing: HearingSpec | None = None
@@ -131,7 +159,5 @@ class Manifest(Frozen):
 
     def _model(self) -> object:
         graphs = [file for name in _MODEL_GRAPHS for file in self.graphs.get(name, {}).values()]
-        measured = {"detail_margins", "doubts", "answers", "margin_correction", "calibrated"}
-        return {file: self.files[file] for file in (self.language.file, *graphs)}, self.language.model_dump(
-            exclude=measured
-        )
+        hashes = [self.files[file].sha256 for file in (*self.language.files, *graphs)]
+        return hashes, self.language.model_dump(exclude=set(Measured.model_fields))
