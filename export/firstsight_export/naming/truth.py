@@ -42,11 +42,14 @@ class Truth:
             return tuple(map(id_of, listed(written)))
         return tuple(filter(None, [self._names.named(photo.label)]))
 
+    def also_ids(self, photo: Entry) -> tuple[str, ...]:
+        """Its package, and what else is known to be in the photo."""
+        packaging, also = self._seen["packaging"].get(photo.label, ""), self._seen["also"].get(key_of(photo), "")
+        return tuple(map(id_of, (*listed(packaging), *listed(also))))
+
     def shows(self, photo: Entry, thing: str) -> bool:
         """Whether the photo is known to hold such a thing."""
-        key, catalogue = key_of(photo), self._names.catalogue
-        also = (*listed(self._seen["packaging"].get(photo.label, "")), *listed(self._seen["also"].get(key, "")))
-        return any(thing in catalogue.implied(each) for each in (*self.own_ids(photo), *map(id_of, also)))
+        return any(thing in self._names.catalogue.implied(each) for each in self.own_ids(photo) + self.also_ids(photo))
 
     def held(self, photo: Entry) -> bool:
         """Whether the photographer's hand is known to hold the thing."""
