@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import groupby
 
 from firstsight.meaning.barcode import Barcode, Symbol
-from firstsight.meaning.page import Passage
+from firstsight.meaning.page import Mark, Passage
 from firstsight.meaning.queries import Fact, Subject
+from firstsight.meaning.reckonings import Reckoning
 from firstsight.meaning.statements import Caution, Notice, Opening, PrintNote, Quote, Refusal, Remark, Statement
 from firstsight.policy.record import Record
 from firstsight.policy.subjects import cautioned
@@ -24,6 +25,17 @@ def quote(record: Record, statement: Quote) -> Iterator[Statement]:
         _owe_caution(record, passage.text)
     if signals:
         yield from record.once(Notice(Remark.SIGNAL))
+
+
+def reckoning(record: Record, statement: Reckoning) -> Iterator[Statement]:
+    """Nothing is worked out from a price that is in doubt, or from what is crossed out."""
+    prices = [word for item in statement.items for word in item.price.words]
+    struck = any(word.mark is Mark.STRUCK for item in statement.items for word in (*item.name.words, *item.price.words))
+    if struck or not all(word.sure for word in prices):
+        yield Notice(Remark.CANNOT_TELL)
+        return
+    yield statement
+    _owe_caution(record, " ".join(item.name.text for item in statement.items))
 
 
 def note(record: Record, statement: PrintNote) -> Iterator[Statement]:

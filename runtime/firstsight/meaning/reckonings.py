@@ -1,0 +1,35 @@
+"""What code works out from printed prices."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from firstsight.meaning.page import Passage
+from firstsight.meaning.statements import Statement
+
+
+class Operation(Enum):
+    SUM = auto()
+    DIFFERENCE = auto()
+    LEAST = auto()
+    MOST = auto()
+    COUNT = auto()
+
+
+@dataclass(frozen=True)
+class Priced:
+    name: Passage
+    price: Passage
+    cents: int
+    times: int = 1
+
+
+@dataclass(frozen=True)
+class Reckoning(Statement):
+    """It holds what it was made from, so that the listener can tell if that was not what they meant."""
+
+    source = "ocr"
+    operation: Operation
+    items: tuple[Priced, ...]  # of LEAST and MOST, the winner first; of a DIFFERENCE, the dearer
+    amount: str = ""  # of a SUM or a DIFFERENCE, written as the page writes its prices
+    named: bool = True  # the asker named each item. Otherwise they are all that were read
+    heading: Passage | None = None  # that they are all under
