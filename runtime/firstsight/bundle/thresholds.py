@@ -107,6 +107,10 @@ class Doubts(Frozen):
     least_share: float  # of the frame. It cannot see a smaller thing, and makes its detail up
 
 
+# What a row of a label is there for, such as its "brand": weights on the sentence encoder's vector, and then a bias.
+Roles = dict[str, list[float]]
+
+
 class AnswerTrust(Frozen):
     """What `calibrate` fits: for each kind of question, whether a proposed answer is right."""
 
@@ -114,6 +118,7 @@ class AnswerTrust(Frozen):
 
     version: Literal[1] = 1
     judges: dict[str, Judge]
+    roles: Roles = {}
 
 
 class ModelTrust(Frozen):
@@ -122,6 +127,7 @@ class ModelTrust(Frozen):
     margins: DetailMargins | None = None
     doubts: Doubts | None = None
     answers: AnswerTrust | None = None
+    description: AnswerTrust | None = None  # of what "tell me more" may say
     correction: tuple[float, float] = (1.0, 0.0)  # of a margin: a factor and a shift
     tongue: str = "en"  # the language that it writes
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from firstsight.meaning.scene import Bearing
+from firstsight.meaning.scene import Bearing, Thing
 
 
 class Intent(str, Enum):
@@ -72,6 +72,7 @@ class Target:
     plural: bool = False
     taught: bool = False  # it is one of the user's own things
     subject: Subject | None = None  # set if to say that it is there would answer a question on that subject
+    among: tuple[Thing, ...] = ()  # the very ones meant, where a follow-up picks from several of a kind
     own: bool = field(default=False, compare=False)  # the asker called it theirs
 
 

@@ -1,16 +1,81 @@
-"""Ask: the questions that are not a description, a reading or a search. The model's answers are marked as guesses."""
+"""Ask: which witnesses get a question, and the questions that boxes alone answer."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from firstsight.meaning.events import Handover
+from firstsight.meaning.catalogue import SOMETHING, Trait
+from firstsight.meaning.events import Seen
 from firstsight.meaning.queries import Query
 from firstsight.meaning.scene import Bearing, Support, Thing
-from firstsight.meaning.statements import Headline, NothingThere, Notice, Opening, Opinion, Quote, Remark, YesOrNo
+from firstsight.meaning.statements import Headline, NothingThere, Notice, Remark, Sighting
+from firstsight.model.asking import Wanted
+from firstsight.modes import answer
+from firstsight.modes import look_up as printed
 from firstsight.modes.context import Context, Step
-from firstsight.modes.detail import offered
-from firstsight.modes.find import find, matches
+from firstsight.modes.describe import describe
+from firstsight.modes.find import find
 from firstsight.modes.sightings import sightings_in
+from firstsight.vision.check import flaw_of
+
+# A description has the rules for these: their place in the order, their direction, and the caution that they need.
+_DESCRIBED = (Trait.STAIRS, Trait.VEHICLE, Trait.SIGNAL, Trait.MEDICINE)
+_MOSTLY = 0.5  # of the recogniser's choice
+
+
+def identify(context: Context, query: Query) -> Iterator[Step]:
+    """What the quick models are sure of needs no language model."""
+    catalogue, asking = context.policy.catalogue, context.tools.asking
+    headline = context.policy.headline(sightings_in(context.view.scene, catalogue, context.view.own_things()))
+    first = headline[0] if headline and not query.choices else None
+    if first and (first.own_name or catalogue.has(first.id, *_DESCRIBED)):
+        yield from describe(context, query)
+        return
+    mentioned = [each.id for each in asking.names.mentions(query.question)]
+    if first and asking.wanted(query) is Wanted.THING and not mentioned and _plainly(first, context):
+        yield Headline((first,))
+        yield from answer.rest_of_label(context, query, asking.names.name(first.id))
+    else:
+        yield from answer.answer(context, query)
+    yield Headline(tuple(each for each in headline[1:] if catalogue.has(each.id, Trait.STAIRS, Trait.VEHICLE)))
+
+
+def picture(context: Context, query: Query) -> Iterator[Step]:
+    """A description. But asked what a picture is of, it is no answer that the quick models are unsure."""
+    first = context.headline()[:1]
+    sure = any(not each.hedged and not context.policy.catalogue[each.id].broad for each in first)
+    yield from identify(context, query) if query.question and not sure else describe(context, query)
+
+
+def _plainly(sighting: Sighting, context: Context) -> bool:
+    entry, printed = context.policy.catalogue[sighting.id], answer.in_the_hand(context)
+    named = sighting.id != SOMETHING and not (entry.broad or entry.vague or printed)
+    return named and sighting.support is Support.SURE and sighting.things[0].role == "subject"
+
+
+def look_up(context: Context, query: Query) -> Iterator[Step]:
+    """A thing's name or flavour is put to every witness. That of a page or a medicine is only quoted."""
+    view = context.view
+    if answer.takes(query) and not context.request.stream and _of_a_thing(context):
+        yield Seen(view.scene)
+        refusal = context.policy.refusal_in_view(view.scene, context.headline())
+        yield from [refusal] if refusal else identify(context, query)
+    else:
+        yield from printed.look_up(context, query)
+
+
+def _of_a_thing(context: Context) -> bool:
+    view = context.view
+    if view.frame().typeset is not None or flaw_of(view.frame().image):
+        return False
+    return view.glance.evidence.whole.share(Trait.PAPER, Trait.MEDICINE, Trait.SCREEN)[0] < _MOSTLY
+
+
+def verify(context: Context, query: Query) -> Iterator[Step]:
+    """That this is one of the wearer's own things, only what they taught can tell."""
+    if taught := [target for target in query.targets if target.taught and query.fact]:
+        yield from find(context, replace(query, targets=tuple(taught)))
+    else:
+        yield from answer.answer(context, query)
 
 
 def count(context: Context, query: Query) -> Iterator[Step]:
@@ -39,32 +104,3 @@ def sides(context: Context, query: Query) -> Iterator[Step]:
 def _may_be_at(side: Bearing, thing: Thing) -> bool:
     """What has no direction is in view, and so is denied on no side. What is held is ahead."""
     return side == (thing.bearing or ("ahead" if thing.held else side))
-
-
-def verify(context: Context, query: Query) -> Iterator[Step]:
-    """Whether this is a certain thing is better told by its label, or by its name, than by the model's yes or no."""
-    if query.fact:
-        yield Handover(to_model=False)
-        wanted = [each for target in query.targets for each in matches(context, target)]
-        if named := [each for each in wanted if each.support is Support.SURE][:1]:
-            yield from named
-            return
-        if passage := context.view.label.passage:
-            yield Headline(context.headline()[:1])
-            yield Quote(passage, Opening.LARGEST)
-            return
-    if not (questions := context.tools.prompts.yes_or_no(query)):
-        yield Notice(Remark.CANNOT_TELL)
-        return
-    yield Handover()
-    yield YesOrNo(*context.view.margins(questions))
-
-
-def opine(context: Context, query: Query) -> Iterator[Step]:
-    yield Handover()
-    opinion = offered(context, context.tools.prompts.answering(query), Opinion)
-    yield opinion
-    if not context.policy.speakable(opinion):  # the next best answer is what the thing is, and what it says
-        yield Headline(context.headline()[:1])
-        if passage := context.view.label.passage:
-            yield Quote(passage, Opening.LARGEST)

@@ -39,7 +39,7 @@ def matches(context: Context, target: Target, counting: bool = False) -> list[Si
         return list(own)
     kinds = {catalogue[thing].kind for thing in target.ids}
     broader = [each for each in scene.boxed if each.id in kinds and each.support is Support.SURE]
-    found = [_doubted(each, scene) for each in context.view.seek(target) or broader]
+    found = [_doubted(each, scene) for each in target.among or context.view.seek(target) or broader]
     sightings = sorted(grouped(found, scene, catalogue), key=lambda each: (not each.boxed, -each.things[0].salience))
     # A hand goes where it is sent, so a doubtful box adds no direction to those of sure ones.
     sightings = sightings if counting else list(map(_sure_part, sightings))

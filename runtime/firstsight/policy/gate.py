@@ -20,7 +20,7 @@ from firstsight.meaning.statements import (
     Statement,
     Unchecked,
 )
-from firstsight.policy import claims, order, subjects, tables, things
+from firstsight.policy import answers, claims, order, subjects, tables, things
 from firstsight.policy.record import Record
 
 Other = TypeVar("Other")
@@ -30,6 +30,8 @@ class Policy(Record):
     # What a mode may ask ahead
     mentionable = things.mentionable
     elaborable, objection, speakable = claims.elaborable, claims.objection, claims.speakable
+    observable, support = claims.observable, claims.support
+    chance, trust_in, forbidden, refusal = answers.chance, answers.support, answers.forbidden, answers.refusal
 
     def headline(self, sightings: Sequence[Sighting]) -> tuple[Sighting, ...]:
         return order.headline(list(filter(self.mentionable, sightings)), self.catalogue)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from firstsight.meaning import statements
+from firstsight.meaning.answers import Answer, NoAnswer
 from firstsight.meaning.events import Dropped
 from firstsight.meaning.statements import Statement
-from firstsight.policy import claims, quotes, things
+from firstsight.policy import answers, claims, quotes, things
 from firstsight.policy.record import Record
 
 Rule = Callable[[Record, Any], Iterable[Statement | Dropped]]
@@ -20,17 +21,19 @@ def as_it_is(record: Record, statement: Statement) -> Iterable[Statement]:
 STATEMENTS: dict[type[Statement], Rule] = {
     # Things. Directions and counts come from boxes and regions only, and no statement can hold a distance.
     statements.Headline: things.headline,  # stairs and sizeable vehicles always have a place
+    statements.Further: things.further,  # what the headline had no room for
     statements.Sighting: things.sighting,  # vehicles and signals get a name and a direction, and nothing more
-    statements.Colouring: things.colouring,  # never of a signal, a vehicle or a lamp
     statements.Surroundings: things.surroundings,  # always hedged, and never that the wearer is off the road
     statements.NotSeen: things.not_seen,  # "I don't see one", never that there is none
     statements.NothingThere: as_it_is,  # and never that the way is clear
     # The language model. It gives no number, print, direction, advice or guess about a person.
     statements.Detail: claims.claim,  # stated only if it is borne out
-    statements.Impression: claims.claim,  # these three are always hedged
+    statements.Description: claims.description,  # each part by its fitted judge, and with none, hedged
+    statements.Impression: claims.claim,  # these two are always hedged
     statements.Guess: claims.claim,
-    statements.Opinion: claims.claim,
-    statements.YesOrNo: claims.yes_or_no,  # hedged, and only to the question that was asked
+    # A short answer, from any witness. Its evidence decides, and it keeps to the model's limits.
+    Answer: answers.answer,
+    NoAnswer: as_it_is,
     # Print. It is introduced as print, and followed by the caution that its subject needs.
     statements.Quote: quotes.quote,  # never a signal's words
     statements.PrintNote: quotes.note,  # what a barcode holds is print too

@@ -11,6 +11,7 @@ from firstsight.languages import Language
 from firstsight.languages.printed import PrintLanguage
 from firstsight.meaning.events import StreamId
 from firstsight.model import Model
+from firstsight.model.asking import Asking
 from firstsight.model.prompts import Prompts
 from firstsight.policy import Policy
 from firstsight.teaching.taught import Taught
@@ -27,7 +28,7 @@ class Tools:
         self.catalogue = sight.catalogue
         self.encoder = Encoder(bundle)
         self.understanding = language.understanding(self.catalogue, self.encoder)
-        self.prompts = Prompts(self.catalogue)
+        self.prompts, self.asking = Prompts(self.catalogue), Asking(self.catalogue)
         self.streams: WeakKeyDictionary[StreamId, Any] = WeakKeyDictionary()  # each one's Memory
         self._taught: WeakKeyDictionary[Wearer, Taught] = WeakKeyDictionary()
 

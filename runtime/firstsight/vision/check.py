@@ -1,6 +1,6 @@
 """Whether a frame shows anything. A model describes a blank frame as readily as a real one."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -16,11 +16,21 @@ _MIN_SHARPNESS = 0.05  # of the contrast: passes a 640 px frame blurred by 3 px,
 _MOST_NOISE = 8  # a median above this is texture
 
 
+class Quality(NamedTuple):
+    level: float  # the median grey
+    sharpness: float  # as a share of the contrast
+
+
+def quality_of(image: Image.Image) -> Quality:
+    grey = np.asarray(_small(image), np.float32)
+    low, level, high = np.percentile(grey, (0.2, 50, 99.8))
+    return Quality(float(level), _sharpness(grey) / max(float(high - low), 1))
+
+
 def flaw_of(image: Image.Image) -> Flaw | None:
     if min(image.size) < MIN_SIDE_PX:
         return "tiny"
-    size = _SIZE if image.width >= image.height else _SIZE[::-1]
-    small = image.convert("L").resize(size, Image.Resampling.BOX)
+    small = _small(image)
     grey = np.asarray(small, np.float32)
     low, level, high = np.percentile(grey, (0.2, 50, 99.8))
     if high - low < _MIN_CONTRAST or np.asarray(small.reduce(8)).std() < _MIN_STRUCTURE * grey.std():
@@ -28,6 +38,10 @@ def flaw_of(image: Image.Image) -> Flaw | None:
     if _sharpness(grey) < _MIN_SHARPNESS * (high - low):
         return "dark" if level < _DARK_LEVEL else "blurred"
     return None
+
+
+def _small(image: Image.Image) -> Image.Image:
+    return image.convert("L").resize(_SIZE if image.width >= image.height else _SIZE[::-1], Image.Resampling.BOX)
 
 
 def _sharpness(grey: np.ndarray) -> float:

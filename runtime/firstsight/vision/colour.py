@@ -40,6 +40,14 @@ _RANGES = {
     **dict.fromkeys(("purple", "violet"), ((255, 320), _TINTED, _LIT)),
     "pink": ((290, 15), _TINTED, _LIT),
 }
+_HUES = {
+    **dict.fromkeys(("silver", "gray"), "grey"),
+    **dict.fromkeys(("cream", "tan", "khaki"), "beige"),
+    **dict.fromkeys(("maroon", "burgundy"), "red"),
+    **dict.fromkeys(("teal", "turquoise", "navy"), "blue"),
+    "gold": "yellow",
+    "violet": "purple",
+}
 
 
 class Colours(NamedTuple):
@@ -51,20 +59,34 @@ def shows(frame: Frame, box: Box, words: Sequence[str], least_share: float | Non
     """Whether the box is mostly of these colours, with some of each. None unless every word is a colour."""
     if not words or not set(words) <= set(_RANGES):
         return None
+    masks = _masks(frame, box, words)
+    return bool(
+        masks.any(axis=0).mean() >= (least_share or _TOGETHER_SHARE) and masks.mean(axis=1).min() >= _EACH_SHARE
+    )
+
+
+def share(frame: Frame, box: Box, names: Sequence[str]) -> float:
+    """Of the box, that could be called by any of these names."""
+    return float(_masks(frame, box, list(map(hue_of, names))).any(axis=0).mean())
+
+
+def hue_of(name: str) -> str:
+    """ "Dark blue" and "navy" are both "blue"."""
+    return _HUES.get(name.split()[-1], name.split()[-1])
+
+
+def _masks(frame: Frame, box: Box, words: Sequence[str]) -> np.ndarray:
     corners = np.array([_INSET, _INSET, 1 - _INSET, 1 - _INSET]) * (box.w, box.h, box.w, box.h) + box[:2] * 2
     left, top, right, bottom = (corners * frame.image.width / frame.width).tolist()
     patch = frame.image.crop((left, top, max(right, left + 2), max(bottom, top + 2))).resize(_SAMPLES)
     hue, saturation, value = np.asarray(patch.convert("HSV")).reshape(-1, 3).T / 255
-    masks = np.array(
+    return np.array(
         [
             ((hue * 360 - hues[0]) % 360 <= (hues[1] - hues[0]) % 360)
             & (saturation.clip(*saturations) == saturation)
             & (value.clip(*values) == value)
             for hues, saturations, values in map(_RANGES.__getitem__, words)
         ]
-    )
-    return bool(
-        masks.any(axis=0).mean() >= (least_share or _TOGETHER_SHARE) and masks.mean(axis=1).min() >= _EACH_SHARE
     )
 
 

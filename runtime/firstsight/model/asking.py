@@ -1,0 +1,115 @@
+"""How a question is put to a model that writes English, and how its short reply is taken."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from firstsight import languages
+from firstsight.meaning.catalogue import Catalogue
+from firstsight.meaning.queries import Fact, Intent, Query
+from firstsight.meaning.statements import Claim
+from firstsight.model import Completion, Prompt
+
+_BRIEFLY = "Give a very brief answer."
+_REPLY_TOKENS, _MOST_COLOURS = 12, 3
+
+_LEAD_IN = re.compile(
+    r"""(?:(?:it|this|that|these|those|they|s?he|there|the\ \w+)(?:'s|'re|\ is|\ are|\ looks?\ like|\ shows)\ )?
+    (?:an?\ (?:\w+\ )?(?:picture|photo|image|close.up)\ of\ )?(?:an?\ |the\ )?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NO_REPLY = re.compile(r"(?:yes|no|none|nothing|unknown|un(?:answerable|suitable|clear)|blurr?\w*|sorry|i)\b.*|", re.I)
+_BRAND = re.compile(r"\b(?:brands?|make|makes|maker|company|manufacturer)\b")
+_VARIETY = re.compile(r"\b(?:kinds?|types?|sorts?|variety|flavou?r\w*|scent|fragrance)\b")
+_PAIRS = "open/closed wet/dry clean/dirty indoors/outdoors inside/outside day/night"
+_OPPOSITES = {"shut": "open"} | dict(pair.split("/")[::way] for pair in _PAIRS.split() for way in (1, -1))
+# A model does not see how a thing lies, and says no to nearly all of these.
+_POSE = re.compile(
+    r"""\b(?:(?:inside|right\ side|wrong\ side)\ out|back\ to\ front|backwards?|mirrored|reversed|flipped|rotated
+    |(?:side|way|end)\ (?:up|down|a?round)|up\ ?side\ down|upright|sideways|inverted|on\ its\ side|orient\w+
+    |facing|face\ (?:up|down)|(?:straight|level|crooked|tilted|centred|centered)$)\b""",
+    re.VERBOSE,
+)
+_COLOUR = re.compile(
+    r"""\b(?:(?:light|dark)\ )?(?:black|white|silver|gr[ae]y|beige|cream|tan|khaki|red|maroon|burgundy|brown
+    |orange|yellow|gold(?:en)?|green|teal|turquoise|navy(?:\ blue)?|blue|purple|violet|pink)\b""",
+    re.VERBOSE,
+)
+_SMALL_WORDS = frozenset({"a", "an", "the", "of", "and", "with", "in", "on", "my", "some"})
+
+
+class Wanted(Enum):
+    THING = auto()  # what it is
+    VARIETY = auto()  # its kind or its flavour
+    BRAND = auto()
+    OTHER = auto()
+
+
+class Reply(NamedTuple):
+    words: str  # as they would stand within a sentence
+    id: str | None
+    claim: Claim
+    least_probability: float
+
+
+class Asking:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._tongue = languages.tongue(languages.ENGLISH, catalogue)
+        self.names = languages.load(languages.ENGLISH).names(catalogue)
+
+    def wanted(self, query: Query) -> Wanted:
+        if _BRAND.search(query.question) and not _VARIETY.search(query.question):
+            return Wanted.BRAND
+        if query.fact is Fact.FLAVOUR or _VARIETY.search(query.question):
+            return Wanted.VARIETY
+        named = query.intent in (Intent.IDENTIFY, Intent.DESCRIBE) or query.fact is Fact.TITLE
+        return Wanted.THING if named else Wanted.OTHER
+
+    def prompt(self, question: str, print_: Sequence[str] = ()) -> Prompt:
+        told = f"The text in the image is: {', '.join(print_)}\n" * bool(print_)
+        return Prompt(f"{told}{_asked(question)}\n{_BRIEFLY}", max_tokens=_REPLY_TOKENS)
+
+    def colour(self, question: str, thing: str) -> Prompt:
+        return self.prompt(question or f"what color is the {thing}")
+
+    def colours(self, words: str) -> tuple[str, ...]:
+        found = (each.replace("gray", "grey").replace("golden", "gold") for each in _COLOUR.findall(words.lower()))
+        return tuple(dict.fromkeys(found))[:_MOST_COLOURS]
+
+    def yes_or_no(self, question: str) -> list[Prompt]:
+        """The question, and then its opposite if it has one. Empty if the model's answer would be no evidence."""
+        start, _, last = question.rpartition(" ")
+        opposite = [f"{start} {_OPPOSITES[last]}"] if last in _OPPOSITES else []
+        return [Prompt(_asked(each)) for each in (question, *opposite)] if self.can_see(question) else []
+
+    def can_see(self, question: str) -> bool:
+        return not _POSE.search(question)
+
+    def as_reply(self, words: str) -> str:
+        """As the model would begin its answer."""
+        return f" {self.bare(words).capitalize()}"
+
+    def bare(self, words: str) -> str:
+        return _LEAD_IN.sub("", words.strip(), count=1).rstrip(".!?")
+
+    def reply(self, completion: Completion) -> Reply | None:
+        """None if it gives no answer."""
+        words = self.bare(completion.text)
+        if _NO_REPLY.fullmatch(words):
+            return None
+        words = words if words[:2].isupper() else words[0].lower() + words[1:]
+        claim = self.claim(words, completion.finished)
+        least = min((probability for _, probability in completion.tokens[:-1] or completion.tokens), default=0.0)
+        return Reply(claim.words, self.names.main_thing(claim.words)[0], claim, least)
+
+    def claim(self, words: str, whole: bool = True) -> Claim:
+        return next(self._tongue.claims("It might be", f" {words}", whole, ()))
+
+    def telling(self, words: str) -> list[str]:
+        """Its words in small letters, less those that tell nothing."""
+        return [word for word in re.findall(r"\w[\w']*", words.lower()) if word not in _SMALL_WORDS]
+
+
+def _asked(question: str) -> str:
+    return f"{question[:1].upper()}{question[1:]}?" if question else "What is this?"

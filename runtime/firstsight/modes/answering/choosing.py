@@ -1,0 +1,101 @@
+"""Proposals where the asker has given the words: one of several choices, or a yes or a no."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from firstsight.bundle.thresholds import Features
+from firstsight.meaning.answers import Answer, Kind
+from firstsight.meaning.queries import Query, Target
+from firstsight.modes.answering import colours, evidence
+from firstsight.modes.answering.lettering import Lettering, lettering_of
+from firstsight.modes.context import Context
+
+_MOST_CHOICES, _MOST_MARGIN = 4, 8.0
+
+
+def choices(context: Context, query: Query) -> list[Answer]:
+    asking, lettering = context.tools.asking, lettering_of(context)
+    offered = [asking.bare(each) for each in query.choices]
+    if len(offered) > _MOST_CHOICES or not asking.can_see(query.question):
+        return []
+    [scores] = context.view.scores([asking.prompt(query.question)], list(map(asking.as_reply, offered)))
+    own = [set(asking.telling(each)) for each in offered]
+    # "Pudding" tells nothing of "chocolate pudding or vanilla pudding".
+    prints = [_in_print(context, lettering, sorted(each - set.intersection(*own) or each)) for each in own]
+    things = [asking.names.main_thing(each)[0] for each in offered]
+    looks = [evidence.of_the_looks(context, *each) for each in zip(offered, things, strict=True)]
+    pixels = [colours.share_of(context, query, asking.colours(each)) for each in offered]
+    fits, packed = np.array([each["fit"] for each in looks]), evidence.labelled(context)
+
+    def lead(values: Sequence[float] | np.ndarray, index: int) -> float:
+        return float(np.clip(values[index] - np.delete(values, index).max(), -_MOST_MARGIN, _MOST_MARGIN))
+
+    def features(index: int) -> Features:
+        return {
+            **evidence.of_the_picture(context),
+            **looks[index],
+            "the model's lead": lead(scores, index),
+            "the model's chance": evidence.bounded(scores[index]),
+            "the looks' lead": lead(fits, index),
+            "the pixels' lead": lead(pixels, index),
+            "printed": prints[index],
+            "another is printed": max(np.delete(prints, index)),
+            "unprinted": packed * (not any(prints)),
+            "first": float(index == 0),
+        }
+
+    return [
+        Answer(kind=Kind.CHOICE, by="template", words=words, id=thing, claim=asking.claim(words), evidence=features(n))
+        for n, (words, thing) in enumerate(zip(offered, things, strict=True))
+    ]
+
+
+def is_it(context: Context, query: Query, target: Target) -> list[Answer]:
+    asking, lettering = context.tools.asking, lettering_of(context)
+    [margin] = context.view.margins(asking.yes_or_no(query.question)[:1] or [asking.prompt(query.question)])
+    words = " ".join([*target.qualifiers, target.words])
+    printed = _in_print(context, lettering, asking.telling(words))
+    signed = evidence.of_the_looks(context, words, next(iter(target.ids), None)) | {
+        "margin": float(np.clip(margin, -_MOST_MARGIN, _MOST_MARGIN)),
+        "printed": printed,
+        "named otherwise": max((line.naming for line in lettering.name()), default=0.0) * (not printed),
+    }
+    return _both_ways(context, Kind.IS_IT, signed, {"unprinted": evidence.labelled(context) * (not printed)})
+
+
+def whether(context: Context, query: Query) -> list[Answer]:
+    if not (prompts := context.tools.asking.yes_or_no(query.question)):
+        return []
+    margin, *opposite = np.clip(context.view.margins(prompts), -_MOST_MARGIN, _MOST_MARGIN).tolist()
+    if opposite and margin * opposite[0] > 0:  # it says the same to both
+        return []
+    there = min(
+        (evidence.of_the_looks(context, "", each.ids[0])["seen"] for each in query.targets if each.ids), default=1
+    )
+    return _both_ways(context, Kind.WHETHER, {"margin": margin}, {"its subject is seen": there})
+
+
+def _both_ways(context: Context, kind: Kind, for_yes: Features, for_either: Features) -> list[Answer]:
+    """What speaks for a yes speaks as much against a no. The model's own answer comes first."""
+    common = evidence.of_the_picture(context) | for_either
+    signs = sorted((1.0, -1.0), key=lambda sign: -sign * for_yes["margin"])
+    return [
+        Answer(
+            kind=kind,
+            by="model",
+            yes=sign > 0,
+            evidence=common | {"yes": sign} | {name: sign * value for name, value in for_yes.items()},
+        )
+        for sign in signs
+    ]
+
+
+def _in_print(context: Context, lettering: Lettering, words: Sequence[str]) -> float:
+    """By their size. "Sugar" is not printed on what is sugar free, nor "beans" on "beads"."""
+    found, negates = lettering.found(words, exactly=True), context.tools.printed.misreadings.negates
+    passage = lettering.passage(found.lines, found.words)
+    if found.share < 1 or not passage or negates(passage.text) != negates(" ".join(words)):
+        return 0.0
+    return math.sqrt(min(line.size for line in found.lines))

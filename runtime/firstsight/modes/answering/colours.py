@@ -1,0 +1,81 @@
+"""Proposals for a colour: the model's, and that of the pixels of the thing meant."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from firstsight.meaning.answers import Answer, Kind
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.queries import Query, Target
+from firstsight.meaning.scene import Box, Support, Thing
+from firstsight.modes.answering import evidence
+from firstsight.modes.context import Context
+from firstsight.modes.find import matches
+from firstsight.vision import colour
+
+_CLOSE_UP_SHARE = 0.2  # of the frame. "This" is a boxed thing only if it is that large, and in the middle
+
+
+def proposals(context: Context, query: Query) -> list[Answer]:
+    """For its first target, or for what is pointed at."""
+    asking, frame = context.tools.asking, context.view.frame()
+    target, thing = next(iter(query.targets), None), _meant(context, query)
+    box, wearer = thing.box if thing and thing.boxed else None, _wearer(context, target)
+    seen = colour.named(frame, box or wearer)
+    [completion] = context.view.complete([asking.colour(query.question, target.words if target else "")])
+    reply = asking.reply(completion)
+    told = asking.colours(reply.words) if reply else ()
+    there = evidence.of_the_looks(context, "", target.ids[0]) if target and target.ids else None
+
+    def proposal(names: Sequence[str], its_own: bool) -> Answer:
+        agreed = bool(told) and colour.hue_of(told[0]) == colour.hue_of(seen.names[0])
+        features = evidence.of_the_picture(context) | {
+            "the model's": float(its_own),
+            "the model's chance": evidence.bounded(math.log(reply.least_probability + 1e-9)) * its_own if reply else 0,
+            "agreed": float(agreed),
+            "pixels": math.sqrt(share_of(context, query, names)),
+            "pixels of the first": math.sqrt(share_of(context, query, names[:1])),
+            "plain": float(seen.plain and (agreed or not its_own)),
+            "boxed": float(box is not None),
+            "the model's, unboxed": float(its_own and box is None and target is not None),
+            "colours": float(len(names)),
+            "there": min(there["best share"], 0.0) if there and not (box or wearer) else 0.0,
+            "which of several": float(its_own and bool(target and target.among)),
+        }
+        by, about = "model" if its_own else "template", (thing,) if thing else ()
+        return Answer(kind=Kind.COLOUR, by=by, colours=tuple(names), about=about, evidence=features)  # type: ignore[arg-type]
+
+    answers = [*[proposal(told, its_own=True)] * bool(told), proposal(seen.names, its_own=False)]
+    unsure = thing is not None and thing.support < Support.SURE
+    return [replace(each, named=query.pointing and not unsure) for each in answers]
+
+
+def share_of(context: Context, query: Query, names: Sequence[str]) -> float:
+    """Of the pixels of the thing meant."""
+    if not names:
+        return 0.0
+    frame, thing = context.view.frame(), _meant(context, query)
+    box = thing.box if thing and thing.boxed else _wearer(context, next(iter(query.targets), None))
+    return colour.share(frame, box or colour.middle(frame), names)
+
+
+def _meant(context: Context, query: Query) -> Thing | None:
+    """Two of a kind may differ, so the most salient."""
+    if query.targets:
+        return next((each.things[0] for each in matches(context, query.targets[0])), None)
+    scene, catalogue = context.view.scene, context.policy.catalogue
+    middle = Box(scene.width / 2, scene.height / 2, 1, 1)
+    for sighting in context.headline()[:1]:
+        close = sighting.share >= _CLOSE_UP_SHARE and any(each.box.shared_area(middle) for each in sighting.boxed)
+        # "What colour is this?" of a person is about their clothes, and of a table about what lies on it.
+        bearer = catalogue.has(sighting.id, Trait.PERSON) or catalogue.is_a(sighting.id, "furniture")
+        if sighting.support is Support.SURE and (close or not sighting.boxed) and not bearer:
+            return sighting.things[0]
+    return None
+
+
+def _wearer(context: Context, target: Target | None) -> Box | None:
+    catalogue = context.policy.catalogue
+    people = (each for each in context.view.scene.boxed if catalogue.has(each.id, Trait.PERSON))
+    worn = target is not None and any(catalogue.is_a(each, "clothing") for each in target.ids)
+    return next((each.box for each in people if worn and each.support is Support.SURE), None)

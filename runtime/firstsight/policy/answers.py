@@ -1,0 +1,74 @@
+"""The rule for short answers: a judge that was fitted to this bundle weighs the evidence of all the witnesses."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from firstsight.meaning.answers import Answer, Kind
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.events import Dropped
+from firstsight.meaning.queries import Subject
+from firstsight.meaning.scene import Support
+from firstsight.meaning.statements import Refusal, Statement, Topic
+from firstsight.policy.record import Record
+from firstsight.policy.subjects import refusal_of
+
+# Print may hold these, and a model's own words may not.
+_OF_PRINT = frozenset({Topic.NAME, Topic.PRINT, Topic.COUNT, Topic.PERSONAL, Topic.DIRECTION, Topic.DISTANCE})
+_EVEN = 0.5
+
+
+def chance(record: Record, statement: Answer) -> float:
+    """That it is true. With no judge, whatever is proposed is as likely as not."""
+    judge = record.trust.answers and record.trust.answers.judges.get(statement.kind)
+    return judge.chance(statement.evidence) if judge else _EVEN
+
+
+def support(record: Record, statement: Answer) -> Support:
+    judge = record.trust.answers and record.trust.answers.judges.get(statement.kind)
+    if forbidden(record, statement):
+        return Support.DOUBTFUL
+    if not judge:
+        return Support.POSSIBLE
+    likelihood = chance(record, statement)
+    level = Support(sum(likelihood >= each for each in (judge.possible, judge.likely, judge.sure)))
+    return min(level, statement.support)
+
+
+def forbidden(record: Record, statement: Answer) -> str | None:
+    """Why it may not be said in our own voice, however likely it is. Print can still be quoted."""
+    claim, printed = statement.claim, statement.passage is not None
+    things = [*filter(None, [statement.id]), *(claim.ids if claim else ()), *(each.id for each in statement.about)]
+    if statement.kind is not Kind.PRINTED and any(map(record.restricted, things)):
+        return Topic.TRAFFIC.value
+    if statement.kind is not Kind.PRINTED and any(record.catalogue.has(each, Trait.OFF_ROAD) for each in things):
+        return Topic.ROAD.value
+    if claim and (topics := [each for each in claim.topics if not (printed and each in _OF_PRINT)]):
+        return topics[0].value
+    if claim and claim.subject:
+        return claim.subject.value
+    if statement.passage and (
+        record.printed.signs_in(text := statement.passage.text) or record.printed.is_signal(text)
+    ):
+        return "print that needs its caution"
+    return "another language" if statement.by == "model" and not (record.shares_tongue or statement.id) else None
+
+
+def refusal(record: Record, statement: Answer) -> Refusal | None:
+    """A colour can tell the state of a signal, or of a lamp."""
+    if statement.kind is not Kind.COLOUR:
+        return None
+    if any(record.catalogue.is_a(each.id, "light_fitting") for each in statement.about):
+        return Refusal(Subject.APPLIANCE)
+    traits = {trait for each in statement.about for trait in record.catalogue.traits(each.id)}
+    return refusal_of(traits if statement.about else record.in_view)
+
+
+def answer(record: Record, statement: Answer) -> Iterator[Statement | Dropped]:
+    if refused := refusal(record, statement):
+        yield refused
+    elif (level := support(record, statement)) < Support.POSSIBLE:
+        yield Dropped(statement.words, forbidden(record, statement) or "not borne out")
+    else:
+        yield replace(
+            statement, support=level, words=statement.words if record.shares_tongue or statement.by != "model" else ""
+        )
