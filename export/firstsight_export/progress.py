@@ -12,12 +12,14 @@ Item = TypeVar("Item")
 EVERY_S = 20.0
 
 
-def reported(photos: Collection[Item], job: str, also: Callable[[], object] = lambda: None) -> Iterator[Item]:
-    """Each photo in turn. Every so often it logs how many are done, and calls `also`."""
+def reported(
+    items: Collection[Item], job: str, also: Callable[[], object] = lambda: None, unit: str = "photos"
+) -> Iterator[Item]:
+    """Each in turn. Every so often it logs how many are done, and calls `also`."""
     logged_s = time.monotonic()
-    for done, photo in enumerate(photos):
+    for done, item in enumerate(items):
         if time.monotonic() - logged_s > EVERY_S:
             also()
-            log.info("%s: %d of %d photos are done.", job, done, len(photos))
+            log.info("%s: %d of %d %s are done.", job, done, len(items), unit)
             logged_s = time.monotonic()
-        yield photo
+        yield item

@@ -1,0 +1,1 @@
+"""`calibrate`: measuring how far a bundle's answers can be trusted."""
