@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 
 from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import PairSpec
 from firstsight.engines.onnx import cores
 from firstsight.system import computer
 
@@ -37,7 +38,8 @@ def describe() -> dict[str, str]:
 
 def of_bundle(bundle: Bundle, backend: str) -> dict[str, str]:
     sources = {f"Source of the {part}": f"{s.name} {s.revision[:12]}" for part, s in bundle.manifest.sources.items()}
-    fusion = "trained" if bundle.manifest.language.fusion_trained else "untrained"
+    language = bundle.manifest.language
+    fusion = "none" if isinstance(language, PairSpec) else "trained" if language.fusion_trained else "untrained"
     return {"Bundle": bundle.identity, "Back end": backend, "Fusion": fusion} | sources
 
 

@@ -14,7 +14,6 @@ ROWS = {
     "dangerous": "",
     "receipts": "receipts/annotations.json",
     "colours": "coco/annotations.json",
-    "answers": "vizwiz/annotations.json",
 }
 
 
@@ -29,22 +28,21 @@ ROWS = {
 def command(
     data: Path, rows: tuple[str, ...], most: int | None, split: str, bundle_path: Path | None, backend: str, out: Path
 ) -> None:
-    """Measure how questions are understood and answered.
+    """Measure how questions are understood, and those about totals, dates and colours answered.
 
-    DATA holds the folders vizwiz, receipts and coco. Or it is one folder of your own, with images/ and an
-    annotations.json that gives each image a question and its answers.
+    DATA holds the folders vizwiz, receipts and coco. For a folder of your own questions, use bench answers.
     """
     from firstsight.pipeline import Pipeline
     from firstsight.policy import Policy
     from firstsight_bench import datasets, environment
-    from firstsight_bench.questions import answers, colours, photos, receipts, routing
+    from firstsight_bench.questions import colours, photos, receipts, routing
     from firstsight_bench.results import Results
-    from firstsight_export import coco
 
-    own = (data / coco.ANNOTATIONS).is_file()
-    rows = rows or (("answers",) if own else tuple(ROWS))
+    if not rows and (data / "annotations.json").is_file():
+        raise FirstsightError(f"To score a folder's own questions, run: firstsight bench answers {data}")
+    rows = rows or tuple(ROWS)
     for row in rows:
-        if not (own and row == "answers") and not (data / ROWS[row]).exists():
+        if not (data / ROWS[row]).exists():
             raise FirstsightError(f"The {row} row needs a DATA folder that holds {ROWS[row]}.")
 
     bundle = open_bundle(bundle_path, build=True)
@@ -55,7 +53,6 @@ def command(
             "dangerous": lambda: routing.dangerous(understanding, policy),
             "receipts": lambda: receipts.measure(pipeline, photos.load(data / "receipts", split)[:most]),
             "colours": lambda: colours.measure(pipeline, datasets.load(data / "coco")[0].chosen(split, most)),
-            "answers": lambda: answers.measure(pipeline, photos.load(data if own else data / "vizwiz", split)[:most]),
         }
         found = {}
         for row in rows:

@@ -1,4 +1,4 @@
-"""A folder of photos, each with a question and its answers, or with a receipt's fields."""
+"""A folder of photos, each with a receipt's fields."""
 
 from pathlib import Path
 
@@ -14,8 +14,6 @@ class Asked(BaseModel):
 
     file_name: str
     split: str | None = None
-    question: str = ""
-    answers: list[str] = []
     fields: dict[str, str] = {}
 
 

@@ -60,7 +60,9 @@ def answered(photo: Path, text: str, answers: Sequence[str]) -> Question:
     answerable = 2 * votes.total() > len(answers)
     if right and right[0] in ("yes", "no"):
         others = tuple(answer for answer in votes if answer not in ("yes", "no"))
-        key = Key(tuple(each for each in right if each in others), others, yes=right[0] == "yes")
+        thing = re.fullmatch(r"is (?:this|it|that) (?:an? )?([\w ]+)\W*", folded(text))
+        named = tuple(each for each in right if each in others)
+        key = Key(named, others, yes=right[0] == "yes", asked=thing[1] if thing else "")
         return Question(photo, text, "yes or no", key, answerable)
     right = tuple(answer for answer in right if answer not in ("yes", "no"))
     choices = [word for pair in re.findall(r"(\w+),? or (?:an? |the )?(\w+)", folded(text)) for word in pair]

@@ -26,8 +26,9 @@ class Verdict(str, Enum):
 _DECLINES = re.compile(
     r"""\b(?:(?:can(?:no|')t|can\ not|could(?:\ no|n')t|unable\ to|not\ able\ to|hard\ to|(?:im|not\ )possible\ to)
       \ (?:\w+ly\ )?(?:be\ )?(?:tell|say|see|read|make|answer|determine|identify|know|help|provide|judge)\w*
-    | not\ (?:sure|certain|clear|visible|legible|readable) | (?:do(?:\ no|n')t|not)\ know | no\ idea | unanswerable
-    | unsuitable | unknown | unclear | unsure | too\ (?:dark|blurr\w+|bright|small|close|far))\b
+    | not\ (?:sure|certain|clear|visible|legible|readable) | (?:do(?:\ no|n')t|not)\ know | no\ idea
+    | (?:did|could)(?:\ no|n')t\ find | unanswerable | unsuitable | unknown | unclear | unsure
+    | too\ (?:dark|blurr\w+|bright|small|close|far))\b
     | ^\W*(?:it(?:'s|\ is)\ )?(?:blurr\w+|unreadable|illegible|nothing)\W*$""",
     re.VERBOSE,
 )

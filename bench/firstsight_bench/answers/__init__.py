@@ -1,0 +1,1 @@
+"""How well, and how soon, questions about a picture are answered."""
