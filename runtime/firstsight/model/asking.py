@@ -91,7 +91,7 @@ class Asking:
         return f" {self.bare(words).capitalize()}"
 
     def bare(self, words: str) -> str:
-        return _LEAD_IN.sub("", words.strip(), count=1).rstrip(".!?")
+        return _LEAD_IN.sub("", words.replace("*", "").strip(), count=1).rstrip(".!?")
 
     def reply(self, completion: Completion) -> Reply | None:
         """None if it gives no answer."""

@@ -6,6 +6,7 @@ from typing import Any
 from firstsight.meaning import statements
 from firstsight.meaning.answers import Answer, NoAnswer
 from firstsight.meaning.events import Dropped
+from firstsight.meaning.reckonings import Reckoning
 from firstsight.meaning.statements import Statement
 from firstsight.policy import answers, claims, quotes, things
 from firstsight.policy.record import Record
@@ -37,6 +38,7 @@ STATEMENTS: dict[type[Statement], Rule] = {
     # Print. It is introduced as print, and followed by the caution that its subject needs.
     statements.Quote: quotes.quote,  # never a signal's words
     statements.PrintNote: quotes.note,  # what a barcode holds is print too
+    Reckoning: quotes.reckoning,  # from sure prices only
     statements.NotPrinted: as_it_is,  # "it may be there"
     statements.WayUp: as_it_is,
     # The answer itself. Every failure is heard, and no part of a request is dropped in silence.
