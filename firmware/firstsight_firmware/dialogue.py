@@ -278,8 +278,10 @@ class Dialogue:
     def _play(self, chunk: dict) -> None:
         index, expected = chunk["index"], self._next_index
         self._next_index = (index + 1) & 0xFFFF
-        self._answer_by_ms = None
+        if chunk["tone"] and self._answer_by_ms is not None:  # it says only that the answer is coming
+            self._await_answer()
         if not chunk["tone"]:
+            self._answer_by_ms = None
             self.underruns += self._mid_speech and not self._speaker.speaking()
             self._owed_ms -= len(chunk["pcm"]) * 500 / chunk["rate_hz"]
             self._mid_speech = self._owed_ms > 10

@@ -9,9 +9,9 @@ telemetry.silence()
 cores.check_before_onnxruntime()
 
 if TYPE_CHECKING:
-    from firstsight.api import Aid, FirstsightError, Settings, ask, describe, find, read
+    from firstsight.api import Aid, FirstsightError, Look, Settings, ask, describe, find, read
 
-__all__ = ["Aid", "FirstsightError", "Settings", "ask", "describe", "find", "read"]
+__all__ = ["Aid", "FirstsightError", "Look", "Settings", "ask", "describe", "find", "read"]
 
 
 def __getattr__(name: str) -> object:

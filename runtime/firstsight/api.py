@@ -3,8 +3,8 @@
 import atexit
 import os
 import threading
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
 from firstsight.bundle import MANIFEST, Bundle, default_folder
@@ -14,6 +14,7 @@ from firstsight.languages import Language
 from firstsight.meaning.events import Done, Mode, Request, Utterance
 from firstsight.model import Model
 from firstsight.pipeline import Pipeline
+from firstsight.wearer import Notes
 
 Image = str | os.PathLike[str] | bytes  # a file, or the bytes of a camera's frame
 
@@ -41,16 +42,20 @@ class Aid:
         self._pipeline = Pipeline(opened, backend, preload_model=False, model=model, language=language)
 
     def describe(self, image: Image) -> Iterator[Utterance]:
-        return self._answer("describe", image)
+        return self._answer("describe", image=image)
 
     def read(self, image: Image) -> Iterator[Utterance]:
-        return self._answer("read", image)
+        return self._answer("read", image=image)
 
     def find(self, thing: str, image: Image) -> Iterator[Utterance]:
-        return self._answer("find", image, thing)
+        return self._answer("find", thing, image=image)
 
     def ask(self, question: str, image: Image) -> Iterator[Utterance]:
-        return self._answer("ask", image, question)
+        return self._answer("ask", question, image=image)
+
+    def look(self, image: Image) -> "Look":
+        """A conversation about one picture. The methods above each stand alone."""
+        return Look(partial(self._answer, image=image, notes=Notes()))
 
     def close(self) -> None:
         self._pipeline.close()
@@ -61,13 +66,32 @@ class Aid:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _answer(self, mode: Mode, image: Image, words: str = "") -> Iterator[Utterance]:
-        request = Request(image if isinstance(image, bytes) else Path(image), mode, words, self.settings)
+    def _answer(self, mode: Mode, words: str = "", *, image: Image, notes: Notes | None = None) -> Iterator[Utterance]:
+        request = Request(image if isinstance(image, bytes) else Path(image), mode, words, self.settings, notes=notes)
         for event in self._pipeline.answer(request, threading.Event()):
             if isinstance(event, Utterance):
                 yield event
             elif isinstance(event, Done) and event.status == "error":
                 raise FirstsightError(event.error)
+
+
+class Look:
+    """Each request may follow from those before it, and no work on the picture is done twice."""
+
+    def __init__(self, answer: Callable[[Mode, str], Iterator[Utterance]]) -> None:
+        self._answer = answer
+
+    def describe(self) -> Iterator[Utterance]:
+        return self._answer("describe", "")
+
+    def read(self) -> Iterator[Utterance]:
+        return self._answer("read", "")
+
+    def find(self, thing: str) -> Iterator[Utterance]:
+        return self._answer("find", thing)
+
+    def ask(self, question: str) -> Iterator[Utterance]:
+        return self._answer("ask", question)
 
 
 def describe(image: Image) -> Iterator[Utterance]:

@@ -13,24 +13,22 @@ from firstsight.engines.graph import choose_backend
 from firstsight.languages import Language, notice
 from firstsight.languages.printed import PrintLanguage
 from firstsight.meaning.events import (
-    MAX_WORDS_CHARS,
-    Done,
-    Dropped,
     Event,
-    Handover,
+    Recalled,
     Request,
     Seen,
     Sentence,
-    Tick,
     Utterance,
 )
 from firstsight.meaning.messages import Message, Say
-from firstsight.meaning.queries import Intent, Query
-from firstsight.meaning.statements import Notice, Refusal, Remark, Ruling
+from firstsight.meaning.queries import Query
+from firstsight.meaning.statements import Notice, NotSeen, Refusal, Remark, Ruling
 from firstsight.model import Model
-from firstsight.model.fused import FusedModel
+from firstsight.model.bundled import model_of
+from firstsight.model.hosted import Hosted
 from firstsight.modes.context import Context, Step, StreamOver
-from firstsight.modes.outcome import WordsTooLong, concluded
+from firstsight.modes.following import understand
+from firstsight.modes.outcome import concluded
 from firstsight.samples import PHOTO
 from firstsight.speech.voices import Voices
 from firstsight.view.tools import Tools
@@ -41,14 +39,20 @@ from firstsight.wearer import Wearer
 
 def steps(context: Context) -> Iterator[Step]:
     """From the request to statements."""
-    policy, view = context.policy, context.view
     if not (asked := understand(context)):
         yield Notice(Remark.NO_QUESTION)
         return
-    query = policy.admit(view.taught.marked(asked))
+    policy, view = context.policy, context.view
+    view.ask(asked.query)
+    query = policy.admit(view.taught.marked(asked.query))
     if isinstance(query, Refusal):  # at once, since a better picture would not change it
         yield from (query, StreamOver())
     else:
+        if asked.bygone:
+            yield from policy.once(Notice(Remark.EARLIER))
+        if asked.missing:
+            yield NotSeen(asked.missing)
+            return
         for trouble in view.taught.troubles(query):
             yield from policy.once(Notice(trouble))
         if query.intent in modes.OF_PRINT:
@@ -61,29 +65,21 @@ def steps(context: Context) -> Iterator[Step]:
         yield from [refusal] if refusal else modes.OF_A_SCENE[query.intent](context, query)
 
 
-def sentences(context: Context, steps: Iterator[Step]) -> Iterator[Sentence | Seen | Tick | Handover | Dropped | Done]:
+def sentences(context: Context, steps: Iterator[Step]) -> Iterator[Sentence | Event]:
     """From statements, through the policy, to the listener's language."""
-    tools, answered = context.tools, False
+    tools, request, answered = context.tools, context.request, False
     for step in context.policy.reviewed(concluded(context, steps)):
+        if request is not (request := context.request):
+            yield Recalled(request)
+        context.view.note(step)
         if not isinstance(step, Ruling):
             yield step
             continue
-        context.view.conversation.told.append(step.statement)
         for sentence in tools.language.sentences(step.statement, tools.catalogue, tools.printed):
             kind = "detail" if answered and sentence.source == "ocr" else sentence.kind  # print after an answer
             answered |= kind == "headline"
             dates = isinstance(step.statement, Notice) and step.statement.remark is Remark.EARLIER
             yield replace(sentence, kind=kind, dates=dates)
-
-
-def understand(context: Context) -> Query | None:
-    request, understanding = context.request, context.tools.understanding
-    if len(request.words) > MAX_WORDS_CHARS:
-        raise WordsTooLong(f"the words are over the limit of {MAX_WORDS_CHARS} characters")
-    with context.view.timed("route"):
-        if request.mode == "ask":
-            return understanding.question(request.words)
-        return understanding.sought(request.words) if request.mode == "find" else Query(Intent(request.mode))
 
 
 class Pipeline:
@@ -103,8 +99,8 @@ class Pipeline:
         self.backend = choose_backend(backend, bundle, precision)
         self.wearer = Wearer()  # of the requests that name none
         self._voices = Voices(bundle, self.language)
-        self.model: Model = model or FusedModel(bundle, self.backend, precision)
-        if preload_model and isinstance(self.model, FusedModel):
+        self.model: Model = model or model_of(bundle, self.backend, precision)
+        if preload_model and isinstance(self.model, Hosted):
             self.model.start()
         try:
             sight = Sight(bundle, self.backend, precision)

@@ -66,11 +66,19 @@ class Kept:
 
 
 @dataclass(eq=False)
+class Notes:
+    """Of one picture. The requests that share them are one conversation."""
+
+    worked_out: Kept = field(default_factory=Kept)
+    said: Kept = field(default_factory=Kept)
+
+
+@dataclass(eq=False)
 class Wearer:
     owner: Owner = COMMAND_LINE
     offsets: Offsets = field(default_factory=Offsets)
     exists: Callable[[], bool] = lambda: True  # on the disk, where another command may have erased them
-    picture: Kept = field(default_factory=Kept)  # what has been worked out of the last one
+    picture: Kept = field(default_factory=Kept)  # what has been worked out of the last one that had no Notes
     conversation: Kept = field(default_factory=Kept)
 
     # Each is replaced and not emptied, so that work which is still under way stores nothing here afterwards.

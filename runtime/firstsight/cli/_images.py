@@ -30,6 +30,7 @@ from firstsight.meaning.events import (
     Utterance,
 )
 from firstsight.meaning.scene import Thing
+from firstsight.wearer import Notes
 
 
 def image_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -44,7 +45,7 @@ def answer_options(command: Callable[..., Any]) -> Callable[..., Any]:
         bundle_option,
         click.option("--mute", is_flag=True, help="Play nothing."),
         click.option("--wav", type=click.Path(dir_okay=False, path_type=Path), help="Save the speech in this file."),
-        click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each image. Plays nothing."),
+        click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each answer. Plays nothing."),
         click.option("--brief", is_flag=True, help="The headline only."),
     ):
         command = option(command)
@@ -62,12 +63,13 @@ def answer_images(
     bundle_path: Path | None,
     backend: str,
     recording: Audio | None = None,
+    then: Sequence[str] = (),
 ) -> None:
-    """A `recording` takes the place of the mode and the words, and needs no image."""
+    """A `recording` takes the place of the mode and the words, and needs no image. `then` are further questions."""
     from firstsight.pipeline import Pipeline
     from firstsight.speech.output import OutputError, Player
 
-    if len(words) > MAX_WORDS_CHARS:
+    if max(map(len, (words, *then))) > MAX_WORDS_CHARS:
         raise FirstsightError(f"That is over the limit of {MAX_WORDS_CHARS} characters.")
     settings = config.load_settings()
     settings = settings.model_copy(update={"detail": settings.detail and not brief})
@@ -103,20 +105,25 @@ def answer_images(
             name = file.name
             if len(files) > 1 and not as_json and not request.stream:
                 click.echo(f"{click.format_filename(name)}:")
-            if file.error:
-                events: Iterable[Event] = [Done("error", file.error)]
-            else:
-                events = answer(replace(request, image=Path(name) if images else b""), threading.Event())
-            result, said = _follow(name, events, listeners, show=not as_json)
-            if request.stream:  # each frame waits until the last one's speech is over
-                request = replace(request, stream=replace(request.stream, heard=tuple(said)))
-            if as_json:
-                click.echo(json.dumps(result | heard))
-            elif "error" in result:
-                click.echo(f"{click.format_filename(name)}: {result['error']}", err=True)
-            failed |= "error" in result
-            if player:
-                player.wait()
+            first = replace(request, image=Path(name) if images else b"", notes=Notes())
+            for asked in (first, *(replace(first, words=each) for each in then)):
+                if then and not as_json:
+                    click.echo(f"> {asked.words}", err=True)
+                events = [Done("error", file.error)] if file.error else answer(asked, threading.Event())
+                result, said = _follow(name, events, listeners, show=not as_json)
+                if request.stream:  # each frame waits until the last one's speech is over
+                    request = replace(request, stream=replace(request.stream, heard=tuple(said)))
+                if as_json:
+                    click.echo(
+                        json.dumps(
+                            result | heard | ({"question": asked.words} if mode == "ask" and not recording else {})
+                        )
+                    )
+                elif "error" in result:
+                    click.echo(f"{click.format_filename(name)}: {result['error']}", err=True)
+                failed |= "error" in result
+                if player:
+                    player.wait()
     if failed:
         raise SystemExit(1)
 

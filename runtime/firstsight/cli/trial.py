@@ -209,6 +209,7 @@ def replay(name: str, bundle_path: Path | None, brief: bool) -> None:
     from firstsight.pipeline import Pipeline
     from firstsight.trials.replay import changes, obstacle, replay
     from firstsight.trials.store import open_store
+    from firstsight.wearer import Notes
 
     with open_store() as store:
         everything = list(store.entries(name))
@@ -218,7 +219,7 @@ def replay(name: str, bundle_path: Path | None, brief: bool) -> None:
         bundle = open_bundle(bundle_path, build=True)
         recorded = ", ".join(dict.fromkeys(entry.record.bundle for entry in entries))
         click.echo(f"Recorded with {recorded}. Replayed with {bundle.identity}.")
-        changed = replayed = 0
+        changed, replayed, notes = 0, 0, Notes()
         with Pipeline(bundle) as pipeline:
             for entry in entries:
                 record = entry.record
@@ -227,7 +228,8 @@ def replay(name: str, bundle_path: Path | None, brief: bool) -> None:
                 if reason := obstacle(store, record):
                     click.echo(f"{title}: {reason}.")
                     continue
-                found = list(changes(record, replay(store, entry, pipeline, brief), brief))
+                notes = notes if record.age_s else Notes()  # only a picture that came earlier has a conversation
+                found = list(changes(record, replay(store, entry, pipeline, brief, notes), brief))
                 replayed += 1
                 changed += bool(found)
                 click.echo(f"{title}: {'changed' if found else 'the same'}.")

@@ -2,7 +2,7 @@
 
 machine.py      what each message means. It is one of three kinds of request: captures.py, commands.py or spoken.py
 floor.py        the state that those share, and what they can do to it
-turn.py         one request, until its speech is over; playout.py paces its audio
+turn.py         one request, until its speech is over; playout.py paces its audio, and waiting.py fills a long silence
 listening.py    a spoken request, until it is known what it asks
 streaming.py    a stream's frames; interruption.py lets it, or a reading, go on after a command
 keeper.py       what is kept between requests; answer.py is the last answer, and the listener's place in it

@@ -1,20 +1,31 @@
 """An answer that outlasts its request, and the listener's place in it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from firstsight.config import Settings
 from firstsight.dialogue.effects import Job
-from firstsight.meaning.events import Done, Event, Handover, Mode, Utterance
+from firstsight.meaning.events import Done, Event, Handover, Mode, Request, Utterance
 from firstsight.protocol import Sides
+from firstsight.wearer import Notes
 
 
 @dataclass(eq=False)
 class Picture:
-    image: bytes  # emptied when it may no longer be kept
+    image: bytes  # empty once it is dropped
     taken_s: float
     sides: Sides = "wearer"
     on_record: bool = True  # False: no trial took it when it came, so none may later
+    notes: Notes = field(default_factory=Notes)
+
+    def drop(self) -> None:
+        self.image, self.notes = b"", Notes()
+
+    def lent_to(self, request: Request) -> Callable[[], Request | None]:
+        """A request of this picture, to be had until the picture is dropped."""
+        bare = replace(request, image=b"", notes=None)
+        return lambda: replace(bare, image=image, notes=self.notes) if (image := self.image) else None
 
 
 class AnswerState(Enum):
@@ -69,9 +80,10 @@ _NEXT: dict[AnswerState, dict[AnswerChange, AnswerState]] = {
 
 
 class KeptAnswer:
-    def __init__(self, job: Job, picture: Picture, settings: Settings) -> None:
+    def __init__(self, job: Job, picture: Picture, settings: Settings, earlier: Picture | None = None) -> None:
         self.job: Job | None = job  # until it is over, since it holds the picture
         self.picture = picture
+        self.earlier = earlier  # that it may turn out to be about
         self.settings = settings  # that its audio was made with
         self.state = AnswerState.QUICK
         self.utterances: list[Utterance] = []

@@ -5,7 +5,7 @@ from firstsight.dialogue.floor import Floor
 from firstsight.dialogue.menu import Press
 from firstsight.dialogue.streaming import Due, Feed
 from firstsight.dialogue.turn import Reply
-from firstsight.meaning.events import Done, Event, Handover, Utterance
+from firstsight.meaning.events import Done, Event, Handover, Mode, Utterance
 from firstsight.meaning.messages import Say
 from firstsight.protocol import Next
 
@@ -14,10 +14,15 @@ def look(floor: Floor, press: Press, words: str, sent: Picture, now_s: float) ->
     if press.stream:
         floor.keeper.saw(floor.turn.numbers, sent)  # the press may yet become a spoken request
         floor.keep_open(Feed(press.mode, words, sent, floor.setup.narrow, now_s))
-    elif sent.image or press.mode != "ask":
-        floor.answer(sent, press.mode, words, now_s)
-    elif picture := floor.keeper.picture:
-        floor.answer(picture, press.mode, words, now_s)
+    elif sent.image or press.mode not in ("ask", "more"):
+        floor.answer(sent, press.mode, words, now_s, may_follow=press.mode == "ask")
+    else:
+        look_back(floor, press.mode, words, now_s)
+
+
+def look_back(floor: Floor, mode: Mode, words: str, now_s: float) -> None:
+    if picture := floor.keeper.picture:
+        floor.answer(picture, mode, words, now_s)
     else:
         floor.refuse(Say.NO_EARLIER_PICTURE(), "there is no earlier frame", now_s)
 

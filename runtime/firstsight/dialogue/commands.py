@@ -1,6 +1,6 @@
 """A request that needs no new picture, whether it came from the button, the menu or the voice."""
 
-from firstsight.dialogue import menu, retelling
+from firstsight.dialogue import captures, menu, retelling
 from firstsight.dialogue.floor import Floor
 from firstsight.dialogue.menu import Entry
 from firstsight.dialogue.retelling import Rest, Retelling
@@ -37,6 +37,10 @@ def obey(floor: Floor, command: Action | Entry | Command, now_s: float) -> None:
             floor.say(floor.observation.pause(command == "pause recording"), now_s)
         case "flag":
             floor.say(floor.observation.flag(floor.keeper.answer), now_s)
+        case "more":
+            floor.interruption.asked()
+            floor.announce(now_s)  # first, so that nobody is recorded before being told
+            captures.look_back(floor, "more", "", now_s)
         case "repeat" | "resume" | "next" | "back" | "spell":
             _move(floor, command, now_s)
 

@@ -51,7 +51,7 @@ class Floor:
         self.setup, self.menu, self.keeper = Setup(), Menu(), Keeper()
         self.presence, self.announcements, self.interruption = Presence(), Announcements(), Interruption()
         self.effects: list[Effect] = []
-        self.turn = self._new_turn(Numbers(0, 0))
+        self.turn = Turn(Numbers(0, 0), self.setup.local, self.effects.append, self.keeper.heard)
         self.ongoing: Feed | Retelling | Listening | None = None  # what keeps the turn open between jobs
         self._boot = 0  # the last that the wearable gave
 
@@ -99,16 +99,43 @@ class Floor:
     def request(self, image: bytes, mode: Mode, words: str) -> Request:
         return Request(image, mode, words, self.settings, self.setup.camera, wearer=self.wearer)
 
-    def answer(self, picture: Picture, mode: Mode, words: str, arrived_s: float, stream: Stream | None = None) -> None:
-        request = replace(self.request(picture.image, mode, words), stream=stream, age_s=arrived_s - picture.taken_s)
-        if picture.sides == "picture":
-            request = replace(request, settings=request.settings.model_copy(update={"directions": "picture"}))
+    def answer(
+        self,
+        picture: Picture,
+        mode: Mode,
+        words: str,
+        arrived_s: float,
+        stream: Stream | None = None,
+        may_follow: bool = False,
+    ) -> None:
+        """`may_follow` is whether the words could be about the picture that was last spoken of instead."""
+        request = replace(self.request_of(picture, mode, words, arrived_s), stream=stream)
+        earlier = self.keeper.spoken_of if may_follow else None
+        if earlier:
+            request = replace(request, earlier=earlier.lent_to(self.request_of(earlier, mode, words, arrived_s)))
         job = Job(self.device, request, self.observation.bundle)
-        answer = KeptAnswer(job, picture, request.settings)
+        answer = KeptAnswer(job, picture, request.settings, earlier)
         take = self.observation.begin(self.turn.numbers, request, answer)
         self.keeper.saw(self.turn.numbers, picture)
         self.turn.private = True
         self.turn.begin(Reply(job, arrived_s, answer, Bookmark(answer, 0), take))
+
+    def request_of(self, picture: Picture, mode: Mode, words: str, now_s: float) -> Request:
+        request = replace(self.request(picture.image, mode, words), age_s=now_s - picture.taken_s, notes=picture.notes)
+        if picture.sides == "picture":
+            return replace(request, settings=request.settings.model_copy(update={"directions": "picture"}))
+        return request
+
+    def recall(self, reply: Reply, request: Request) -> None:
+        """The question is about the earlier picture. Its own is let go, and a trial records the one that is used."""
+        answer = reply.answer
+        assert answer and answer.earlier
+        answer.picture.drop()
+        answer.picture = answer.earlier
+        self.keeper.saw(self.turn.numbers, answer.picture)
+        if reply.take:
+            reply.take.end("cancelled")
+            reply.take = self.observation.begin(self.turn.numbers, request, answer)
 
     # Turns
 
@@ -123,7 +150,7 @@ class Floor:
             self._boot = numbers.boot
             self.presence.greet()
             self.forget()
-        self.turn = self._new_turn(numbers)
+        self.turn = Turn(numbers, self.setup.local, self.effects.append, self.keeper.heard, self.turn.rate_hz)
         self.turn.asked = True
 
     def cut(self, outcome: Outcome, retell: bool) -> None:
@@ -145,9 +172,6 @@ class Floor:
             self.ongoing = None
             if self.keeper.withdraw(self.turn.numbers):
                 self.forget_picture()
-
-    def _new_turn(self, numbers: Numbers) -> Turn:
-        return Turn(numbers, self.setup.local, self.effects.append, self.keeper.heard)
 
     # What is kept
 

@@ -1,4 +1,4 @@
-"""All that is kept between requests: the last picture, and the last answer that was heard."""
+"""All that is kept between requests: the last picture and the last answer that was heard, with its conversation."""
 
 from firstsight.dialogue.answer import AnswerChange, KeptAnswer, Picture
 from firstsight.dialogue.effects import Job
@@ -21,6 +21,11 @@ class Keeper:
     def answer(self) -> KeptAnswer | None:
         return self._answers.last
 
+    @property
+    def spoken_of(self) -> Picture | None:
+        """That of the last answer which was heard."""
+        return self.answer.picture if self.answer and self.answer.picture.image else None
+
     def made_by(self, job: Job) -> KeptAnswer | None:
         return next((answer for answer in self._answers if answer.job is job), None)
 
@@ -39,11 +44,14 @@ class Keeper:
 
     def expire(self, now_s: float, in_use: list[Picture]) -> bool:
         """Drop the pictures that are too old, and the paused readings of them. Returns whether there were any."""
-        kept = [*self._pictures, *(answer.picture for answer in self._answers)]
+        kept = [
+            *self._pictures,
+            *(each for answer in self._answers for each in (answer.picture, answer.earlier) if each),
+        ]
         idle = [picture for picture in kept if picture.image and picture not in in_use]
         old = [picture for picture in idle if now_s - picture.taken_s >= PICTURE_KEPT_S]
         for picture in old:
-            picture.image = b""
+            picture.drop()
         for answer in self._answers:
             if answer.picture in old:
                 answer.change(AnswerChange.ABANDON)

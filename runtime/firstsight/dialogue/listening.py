@@ -7,6 +7,7 @@ from firstsight.dialogue.effects import Job
 from firstsight.meaning.events import Audio
 from firstsight.meaning.wishes import MAX_TALK_S, Heard, Recording
 from firstsight.protocol import Control, Voice
+from firstsight.wearer import Notes
 
 QUIET_S = 2.0  # of a held button with no voice, after which the menu starts
 STEP_S = 0.15  # of new audio, before it is heard again
@@ -36,7 +37,8 @@ class Turning(Enum):
 class Listening:
     """The audio is held here and in its jobs, and nowhere else."""
 
-    def __init__(self, device: str, control: Control, now_s: float) -> None:
+    def __init__(self, device: str, control: Control, now_s: float, notes: Notes | None) -> None:
+        """`notes` are of the picture that a follow-up would be about."""
         self.state = ListeningState.OPEN
         self.picture: Picture | None = None
         self.heard = Heard()
@@ -44,7 +46,7 @@ class Listening:
         self.overhears = control.microphone == "companion"  # the audio is that of the companion's microphone
         self.job: Job | None = None  # the hearing that is under way
         self.glimpse: Job | None = None
-        self._device, self._held = device, control.held
+        self._device, self._held, self._notes = device, control.held, notes
         self._pcm, self._rate_hz, self._next_index = bytearray(), 0, 0
         self._given_s = 0.0  # how much audio the latest job had
         self._began_s = self._arrived_s = now_s
@@ -53,6 +55,10 @@ class Listening:
     @property
     def is_open(self) -> bool:
         return self.state is ListeningState.OPEN
+
+    @property
+    def is_whole(self) -> bool:
+        return self.state in (ListeningState.WHOLE, ListeningState.ENLARGING)
 
     def saw(self, picture: Picture) -> None:
         self.picture, self._arrived_s = picture, picture.taken_s
@@ -92,7 +98,8 @@ class Listening:
         if self.job or self._turning or not (whole or grown):
             return None
         self._given_s = self._length_s
-        self.job = Job(self._device, Recording(Audio(bytes(self._pcm), self._rate_hz or 16000), whole, self.heard))
+        audio = Audio(bytes(self._pcm), self._rate_hz or 16000)
+        self.job = Job(self._device, Recording(audio, whole, self.heard, self._notes))
         return self.job
 
     def judged(self, recording: Recording, heard: Heard) -> None:

@@ -15,11 +15,11 @@ from firstsight.dialogue.observer import Observer, Outcome, Unobserved
 from firstsight.dialogue.retelling import Retelling
 from firstsight.dialogue.streaming import Feed
 from firstsight.languages import Language
-from firstsight.meaning.events import Audio, Done, Event
+from firstsight.meaning.events import Audio, Done, Event, Recalled
 from firstsight.meaning.messages import Message, Say
 from firstsight.meaning.wishes import Heard, Recording
 from firstsight.protocol import Beat, Capture, Closed, Control, End, ProtocolError, Unsupported, Vitals, Voice
-from firstsight.wearer import Wearer
+from firstsight.wearer import Notes, Wearer
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,8 @@ class Dialogue:
         elif isinstance(event, Heard):
             return
         elif reply := floor.turn.reply_to(job):
+            if isinstance(event, Recalled):
+                floor.recall(reply, event.request)
             floor.turn.produced(reply, event, now_s)
             if reply.answer and isinstance(ongoing, Feed):
                 captures.follow(floor, ongoing, reply, event, now_s)
@@ -146,6 +148,9 @@ class Dialogue:
             if reply.held and not reply.told_of_hold:
                 reply.told_of_hold = True
                 floor.say(Say.WAITING_FOR_RATING(), now_s)
+        if floor.turn.active:
+            hearing = isinstance(floor.ongoing, Listening) and floor.ongoing.is_whole
+            floor.turn.reassure(hearing, floor.settings.volume, now_s)
         floor.turn.advance(now_s, more_to_come=floor.ongoing is not None or floor.interruption.resumes)
         if floor.presence.take_beat(now_s):
             floor.effects.append(self._beat())
@@ -215,6 +220,8 @@ class Dialogue:
         picture = floor.keeper.withdraw(withdrawn) if withdrawn else None
         if picture and control.action != "listen":
             floor.forget_picture()
+        elif picture:
+            picture.notes = Notes(picture.notes.worked_out)  # whatever was said of it went unheard
         floor.announcements.menu_closed()
         match control.action:
             case "stop" | "pause":
@@ -226,7 +233,9 @@ class Dialogue:
                 commands.obey(floor, floor.menu.choose(control.step, floor.observation.recording), now_s)
                 floor.presence.greet()
             case "listen":
-                spoken.listen(floor, Listening(floor.device, control, now_s), picture, now_s)
+                spoken_of = floor.keeper.spoken_of
+                listening = Listening(floor.device, control, now_s, spoken_of and spoken_of.notes)
+                spoken.listen(floor, listening, picture, now_s)
             case command:
                 commands.obey(floor, command, now_s)
 

@@ -26,6 +26,7 @@ Entry = Literal[
     "faster",
     "slower",
     "aim",
+    "more",
 ]
 
 # Wearers count the steps, so an entry never moves: a new one goes at the end.
@@ -35,7 +36,7 @@ _RECORDING: dict[Recording, tuple[Entry, ...]] = {
     "on": ("pause recording",),
     "paused": ("resume recording",),
 }
-_LAST: tuple[Entry, ...] = ("resume", "next", "back", "spell", "faster", "slower", "aim")
+_LAST: tuple[Entry, ...] = ("resume", "next", "back", "spell", "faster", "slower", "aim", "more")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from firstsight.meaning.events import Audio
 
 CHUNK_BYTES = 2048
 LEAD_S = 0.5  # rides out a Wi-Fi hiccup, and fits the board's buffer
+TICK = 1000, 0.03  # a pitch in Hz and a length in seconds: a frame of a stream was looked at
+COMING = 600, 0.04  # an answer is on its way. It is short, since speech that comes meanwhile waits for its end
 
 
 @dataclass(eq=False)
@@ -85,8 +87,9 @@ class Playout:
 
 
 @functools.lru_cache(maxsize=8)
-def tick(rate_hz: int, volume: int) -> Audio:
-    """30 ms of 1 kHz, well below the level of speech."""
-    count = round(0.03 * rate_hz)
-    wave = (math.sin(math.pi * n / count) ** 2 * math.sin(2 * math.pi * 1000 * n / rate_hz) for n in range(count))
-    return Audio(struct.pack(f"<{count}h", *(round(40 * volume * sample) for sample in wave)), rate_hz)
+def tone(note: tuple[int, float], rate_hz: int, volume: int) -> Audio:
+    """Well below the level of speech."""
+    (pitch_hz, length_s), level = note, 40 * volume
+    count = round(length_s * rate_hz)
+    wave = (math.sin(math.pi * n / count) ** 2 * math.sin(2 * math.pi * pitch_hz * n / rate_hz) for n in range(count))
+    return Audio(struct.pack(f"<{count}h", *(round(level * sample) for sample in wave)), rate_hz)

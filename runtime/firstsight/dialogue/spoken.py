@@ -27,7 +27,7 @@ def listen(floor: Floor, listening: Listening, picture: Picture | None, now_s: f
 def glimpse(floor: Floor, listening: Listening, picture: Picture) -> None:
     floor.keeper.saw(floor.turn.numbers, picture)
     if floor.setup.hears and listening.is_open and not listening.picture:
-        listening.glimpse = Job(floor.device, Glimpse(floor.request(picture.image, "ask", "")))
+        listening.glimpse = Job(floor.device, Glimpse(floor.request_of(picture, "ask", "", picture.taken_s)))
         floor.effects.append(listening.glimpse)
     listening.saw(picture)
 
@@ -84,7 +84,7 @@ def _grant(floor: Floor, listening: Listening, wish: Wish, now_s: float) -> None
     if picture is None or not picture.image:  # an earlier one would pass for the present
         floor.refuse(Say.NO_PICTURE(), "the spoken request had no frame", now_s)
     elif what == "ask":
-        floor.answer(picture, "ask", wish.words, now_s)
+        floor.answer(picture, "ask", wish.words, now_s, may_follow=True)
     elif what == "remember":
         floor.turn.begin(Reply(Job(floor.device, Lesson(floor.request(picture.image, "describe", wish.words))), now_s))
     else:  # a stream tells of the present, so it begins with a fresh frame

@@ -9,7 +9,8 @@ from firstsight.dialogue.answer import AnswerChange, Bookmark, KeptAnswer
 from firstsight.dialogue.effects import Effect, Job, Play
 from firstsight.dialogue.numbering import Numbers
 from firstsight.dialogue.observer import ObservedTake, Outcome
-from firstsight.dialogue.playout import Clip, Over, Piece, Playout, Started, tick
+from firstsight.dialogue.playout import COMING, TICK, Clip, Over, Piece, Playout, Started, tone
+from firstsight.dialogue.waiting import Waiting
 from firstsight.meaning.events import Audio, Done, Event, Sentence, Status, Stream, StreamId, Tick, Utterance
 from firstsight.meaning.messages import Message
 from firstsight.protocol import Chunk, End, Text
@@ -55,8 +56,9 @@ class Turn:
         local: bool,
         emit: Callable[[Effect], None],
         heard: Callable[[Numbers, KeptAnswer], None],
+        rate_hz: int = 22050,
     ) -> None:
-        """`heard` is called when an answer's first words are sent."""
+        """`heard` is called when an answer's first words are sent. Tones have the rate of the latest speech."""
         self.numbers = numbers
         self.local = local  # the audio goes to the companion's own output
         self.asked = False  # a heartbeat can bring a request's number before the request itself
@@ -69,7 +71,8 @@ class Turn:
         self._streaming = False
         self._played: list[Sentence] = []  # in a stream, since its last frame was sent
         self._chunks = 0
-        self._rate_hz = 22050
+        self.rate_hz = rate_hz
+        self._waiting = Waiting()
         self._done = Done("ok")
 
     @property
@@ -106,7 +109,7 @@ class Turn:
         if isinstance(event, Utterance):
             reply.unqueued.append(event)
         elif isinstance(event, Tick) and reply.answer and self._playout.is_empty:
-            self._playout.add(Clip(tick(self._rate_hz, reply.answer.settings.volume)))
+            self._playout.add(Clip(tone(TICK, self.rate_hz, reply.answer.settings.volume)))
         elif isinstance(event, Done):
             reply.done = True
             if reply.answer or event.status != "ok":
@@ -133,6 +136,13 @@ class Turn:
                 clip.stale_at_s = math.inf
                 self._send_text(line)
 
+    def reassure(self, hearing: bool, volume: int, now_s: float) -> None:
+        """`hearing` is whether a spoken request is being made out. A stream has its ticks instead."""
+        owed = (reply.answer and not (reply.answer.utterances or reply.held) for reply in self.unfinished)
+        awaited = hearing or (any(owed) and not self._streaming)
+        if self._waiting.sounds(awaited, self._playout.is_empty and not self.unplayed, now_s):
+            self._playout.add(Clip(tone(COMING, self.rate_hz, volume)))
+
     def advance(self, now_s: float, more_to_come: bool) -> None:
         for reply in self.replies:
             while reply.unqueued and not reply.held:
@@ -142,7 +152,7 @@ class Turn:
                 case Started(clip) if clip in self._lines:
                     self._started(self._lines[clip], now_s)
                 case Piece(clip, audio):
-                    self._send_audio(audio, tone=clip not in self._lines)
+                    self._send_audio(audio, is_tone=clip not in self._lines)
                 case Over(clip, heard) if clip in self._lines:
                     self._over(self._lines.pop(clip), heard)
         for clip, line in self._lines.items():
@@ -223,11 +233,11 @@ class Turn:
             self._emit(line.unsent)
             line.unsent = None
 
-    def _send_audio(self, audio: Audio, tone: bool) -> None:
-        self._rate_hz = audio.rate_hz
+    def _send_audio(self, audio: Audio, is_tone: bool) -> None:
+        self.rate_hz = audio.rate_hz
         if self.local:
             self._emit(Play(audio))
             return
         index = self._chunks % 2**16
         self._chunks += 1
-        self._emit(Chunk(**self.numbers._asdict(), index=index, rate_hz=audio.rate_hz, tone=tone, pcm=audio.pcm))
+        self._emit(Chunk(**self.numbers._asdict(), index=index, rate_hz=audio.rate_hz, tone=is_tone, pcm=audio.pcm))

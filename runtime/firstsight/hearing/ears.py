@@ -14,13 +14,16 @@ from firstsight.hearing import remembering
 from firstsight.hearing.sound import RATE_HZ, samples_of
 from firstsight.hearing.voices import VoiceDetector, spec_of
 from firstsight.hearing.whisper import Hypothesis, Transcription, gates_of
+from firstsight.meaning.conversation import FollowUp, History
 from firstsight.meaning.events import Done, Event, Handover, Request
 from firstsight.meaning.queries import Intent, Query
 from firstsight.meaning.statements import Refusal
 from firstsight.meaning.wishes import Errand, Glimpse, Heard, Lesson, Recording, Wish
+from firstsight.modes.following import follow_up, settled
 from firstsight.pipeline import Pipeline
 from firstsight.policy import Policy
 from firstsight.view import Unusable
+from firstsight.view.conversation import Conversation
 
 DEADLINE_S = 15.0
 MARGIN_S = 0.3  # kept on either side of the voice
@@ -54,12 +57,15 @@ class Ears:
         start_s, end_s = max(span.start_s - MARGIN_S, 0), min(span.end_s + MARGIN_S, length_s)
         speech = samples[round(start_s * RATE_HZ) : round(end_s * RATE_HZ)]
         transcription = self.recogniser.call("transcribe", (speech,), cancel or threading.Event())
-        words, wish = self.understood(transcription, span.faint)
+        history = recording.notes.said.of(Conversation).history if recording.notes else History()
+        words, wish = self.understood(transcription, span.faint, history)
         return Heard(span.sure, words if wish else "", wish, end_s)
 
-    def understood(self, transcription: Transcription, faint: bool = False) -> tuple[str, Wish | None]:
+    def understood(
+        self, transcription: Transcription, faint: bool = False, history: History | None = None
+    ) -> tuple[str, Wish | None]:
         """The best words, and what they ask if they can be trusted."""
-        gates = self._gates
+        gates, history = self._gates, history or History()
         if not transcription.hypotheses or transcription.no_speech > gates.no_speech:
             return "", None
         best, *others = sorted(transcription.hypotheses, key=self._nats, reverse=True)
@@ -68,17 +74,20 @@ class Ears:
             return words, None
         heard = sure or (not faint and best.log_probability >= gates.log_probability)
         wish = self._understanding.wish(words) if heard else None
-        query = self._admitted(words) if wish and wish.what == "ask" else None
-        if not (wish and isinstance(query, Query)):  # a refusal names its own subject
+        follow = follow_up(words, history, self._pipeline.tools) if wish and wish.what == "ask" else None
+        query = self._admitted(follow)
+        if not (wish and follow and isinstance(query, Query)):  # a refusal names its own subject
             return words, wish and replace(wish, echo=None)
         if query.intent is Intent.WATCH:
             return words, Wish("watch")
         if query.intent in _GUESSED:
             rivals = (each.words for each in others if self._nats(best) - self._nats(each) <= gates.rival_nats)
-            if not sure or any(_is_dangerous(self._admitted(each)) for each in rivals):
+            followed = (follow_up(each, history, self._pipeline.tools) for each in rivals)
+            if not sure or any(_is_dangerous(self._admitted(each)) for each in followed):
                 return words, None
         echo = wish.echo if query.intent in _ECHOED or not self._measured else None
-        return words, replace(wish, of_print=query.intent in modes.OF_PRINT, echo=echo)
+        of_print = query.intent in modes.OF_PRINT and not settled(follow, history)
+        return words, replace(wish, of_print=of_print, echo=echo)
 
     def run(self, errand: Errand, cancel: threading.Event) -> Iterator[Event | Heard]:
         match errand:
@@ -119,9 +128,8 @@ class Ears:
         strange = self._understanding.strange_words(hypothesis.words)
         return hypothesis.log_probability * hypothesis.tokens - strange * self._gates.strange_word_nats
 
-    def _admitted(self, words: str) -> Query | Refusal | None:
-        asked = self._understanding.question(words)
-        return Policy(self._pipeline.tools.catalogue).admit(asked) if asked else None
+    def _admitted(self, follow: FollowUp | None) -> Query | Refusal | None:
+        return Policy(self._pipeline.tools.catalogue).admit(follow.query) if follow else None
 
     def _glimpse(self, request: Request, cancel: threading.Event) -> None:
         view = self._pipeline.context(request, cancel).view

@@ -21,7 +21,7 @@ SHORT_BYTES = 300 * 10**6
 Cause = Literal["heat", "memory"]
 
 # A question or a search is what the wearer asked for, so heat does not stop those.
-_GIVEN_UP: dict[Cause, tuple[Mode, ...]] = {"heat": ("describe",), "memory": ("describe", "find", "ask")}
+_GIVEN_UP: dict[Cause, tuple[Mode, ...]] = {"heat": ("describe",), "memory": ("describe", "find", "ask", "more")}
 
 
 class Unloadable(Protocol):

@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from firstsight.languages.printed import PrintLanguage
 from firstsight.meaning.barcode import Barcode as Barcode
 from firstsight.meaning.catalogue import Catalogue
+from firstsight.meaning.conversation import FollowUp, History
 from firstsight.meaning.events import Sentence
 from firstsight.meaning.messages import Message, Say
 from firstsight.meaning.page import Page as Page
@@ -93,6 +94,16 @@ class Language(Protocol):
         """A sentence from the middle of a quotation, introduced so that it is not heard as our own."""
 
 
+@runtime_checkable
+class Conversing(Protocol):
+    """A Language may do this too. In one that does not, each question stands alone."""
+
+    def follow_up(
+        self, words: str, history: History, understanding: Understanding, catalogue: Catalogue
+    ) -> FollowUp | None:
+        """A question that may lean on those before it. None if there are no words."""
+
+
 class Tongue(Protocol):
     """The language that a model writes."""
 
@@ -101,6 +112,18 @@ class Tongue(Protocol):
 
     def claims(self, opener: str, text: str, finished: bool, tokens: Sequence[tuple[int, float]]) -> Iterator[Claim]:
         """Of the text that follows an opener: the whole sentence, then each shorter one that is still whole."""
+
+    def replies(self, opener: str, text: str, finished: bool, tokens: Sequence[tuple[int, float]]) -> Iterator[Claim]:
+        """The same of a free answer, as if it had followed the opener."""
+
+    def nouns(self, text: str) -> dict[str, str]:
+        """The catalogue's things in a text, each as in "a dog" or "trees"."""
+
+    def noun(self, thing: str, colours: str = "") -> str:
+        """As in "a red jacket"."""
+
+    def gist(self, words: str) -> frozenset[str]:
+        """What they tell, however it is worded."""
 
 
 @cache

@@ -1,14 +1,15 @@
 """What goes into the pipeline and what comes out of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from firstsight.config import Camera, Settings
 from firstsight.meaning.scene import Scene, Thing
-from firstsight.wearer import Wearer
+from firstsight.wearer import Notes, Wearer
 
-Mode = Literal["describe", "read", "find", "ask", "watch"]
+Mode = Literal["describe", "read", "find", "ask", "watch", "more"]
 Kind = Literal["headline", "detail", "notice"]
 Source = Literal["template", "ocr", "model"]
 Status = Literal["ok", "unusable", "error"]
@@ -59,6 +60,10 @@ class Request:
     brief: bool = False  # a reading stops after its first block
     age_s: float = 0.0  # of the picture, when it is one that came with an earlier request
     wearer: Wearer | None = None  # None for the command line, or a program
+    notes: Notes | None = None  # without them, nothing follows from an earlier request
+    # Gives the same request of the picture that was last spoken of, which a follow-up may mean in place of this one.
+    # It is a call, so that a long answer does not keep that picture past its time.
+    earlier: "Callable[[], Request | None] | None" = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,13 @@ class Audio:
 @dataclass(frozen=True)
 class Seen:
     scene: Scene
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """The answer is to the request's `earlier` one, and its own picture is not used. It precedes all that is said."""
+
+    request: Request
 
 
 @dataclass(frozen=True)
@@ -115,4 +127,4 @@ class Done:
     more: Mode | None = None  # the mode that gives the rest, which the answer has offered
 
 
-Event = Seen | Utterance | Tick | Handover | Dropped | Done
+Event = Recalled | Seen | Utterance | Tick | Handover | Dropped | Done

@@ -5,6 +5,7 @@ from typing import Literal
 
 from firstsight.meaning.events import Audio, Mode, Request
 from firstsight.meaning.messages import Message
+from firstsight.wearer import Notes
 
 MAX_TALK_S = 20.0
 
@@ -35,7 +36,7 @@ class Wish:
 
     what: Command | Task | Unlearning
     words: str = ""  # the question, the thing to be guided to, or the name to remember or forget
-    of_print: bool = False  # it will be answered by reading
+    of_print: bool = False  # it will be answered by reading a new picture
     echo: Message | None = None  # said first, where the answer would not show what was heard
 
 
@@ -56,6 +57,7 @@ class Recording:
     audio: Audio  # from the start
     whole: bool = True
     before: Heard = Heard()  # of a shorter part of it
+    notes: Notes | None = None  # of the conversation that it may follow from
 
 
 @dataclass(frozen=True)

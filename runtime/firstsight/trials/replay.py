@@ -11,6 +11,7 @@ from firstsight.trials.nouns import id_of, kind_of_name, name_of
 from firstsight.trials.records import NOT_KEPT, Entry, Record
 from firstsight.trials.store import Store
 from firstsight.trials.take import Take
+from firstsight.wearer import Notes
 
 STREAM_SHOWINGS = 8  # enough for a stream's opening words, and then one for each thing in view
 
@@ -32,8 +33,11 @@ def obstacle(store: Store, record: Record) -> str | None:
     return "its words were not kept" if record.words == NOT_KEPT else None
 
 
-def replay(store: Store, entry: Entry, pipeline: Pipeline, brief: bool) -> Record:
-    """The record that this scene would have had, with the wearer's camera and settings of the time."""
+def replay(store: Store, entry: Entry, pipeline: Pipeline, brief: bool, notes: Notes | None = None) -> Record:
+    """The record that this scene would have had, with the wearer's camera and settings of the time.
+
+    Scenes in a row that share `notes` and a frame are one conversation.
+    """
     old = entry.record
     path = store.frame_path(old)
     assert path is not None
@@ -44,7 +48,9 @@ def replay(store: Store, entry: Entry, pipeline: Pipeline, brief: bool) -> Recor
     stream = Stream() if _is_streamed(old) else None
     for _ in range(STREAM_SHOWINGS):
         said: list[Sentence] = []
-        for event in pipeline.answer(replace(request, stream=stream), threading.Event()):
+        for event in pipeline.answer(
+            replace(request, stream=stream, notes=None if stream else notes), threading.Event()
+        ):
             take.event(event, 0)
             said += [event.sentence] if isinstance(event, Utterance) else []
         if stream is None or not (_lost(old, take.record) or (_printed(old) and not _printed(take.record))):

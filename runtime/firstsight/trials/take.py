@@ -30,7 +30,7 @@ class Take:
         self._changed = changed
         self._began_s = time.monotonic()
         # A frame sent to be read, or asked about, shows the very text that was not to be kept.
-        keeps_frame = session.frames and (session.text or request.mode not in ("read", "ask"))
+        keeps_frame = session.frames and (session.text or request.mode not in ("read", "ask", "more"))
         self.frame = request.image if keeps_frame and isinstance(request.image, bytes) else None
         self.record = Record(
             session_id=session.id,

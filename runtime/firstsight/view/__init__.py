@@ -3,14 +3,14 @@
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
 from typing import Any, Literal, TypeVar
 
 from firstsight.meaning.events import Request
 from firstsight.meaning.page import Edge, Found, Label, Move, Page
-from firstsight.meaning.queries import Target
+from firstsight.meaning.queries import Query, Target
 from firstsight.meaning.scene import Scene, Thing
 from firstsight.meaning.statements import Sighting
 from firstsight.model import Completion, Handle, Prompt
@@ -21,7 +21,7 @@ from firstsight.view.tools import Tools
 from firstsight.vision.check import Flaw, flaw_of
 from firstsight.vision.frame import READING_SIDE_PX, Frame, decode
 from firstsight.vision.sight import Glance
-from firstsight.wearer import Wearer
+from firstsight.wearer import Kept, Notes, Wearer
 
 _SEEING_SIDE_PX, AIMING_SIDE_PX = 512, 1000
 
@@ -48,7 +48,7 @@ class Stopwatch:
 
 @dataclass
 class Known:
-    """Of a wearer's last picture. It outlasts the request, for further questions."""
+    """Of a picture. It outlasts the request, for further questions."""
 
     # Which picture it is, and its parts: one value, so that no thread can pair one picture with another's parts.
     last: tuple[tuple[object, ...], dict[Hashable, Any]] = field(default_factory=lambda: ((), {}))
@@ -59,13 +59,25 @@ class View:
 
     def __init__(self, request: Request, tools: Tools, wearer: Wearer, cancel: Event) -> None:
         self._request, self._tools, self._cancel, self.timed = request, tools, cancel, Stopwatch()
-        self.taught = tools.taught(wearer)
+        self._wearer, self.taught = wearer, tools.taught(wearer)
         self._field_of_view_deg = request.camera.field_of_view_deg or request.settings.field_of_view_deg
-        known, picture = wearer.picture.of(Known), (_identity(request), request.camera, self._field_of_view_deg, tools)
-        further = (request.mode in ("ask", "find") or request.age_s) and not request.stream
+        notes = request.notes or Notes(wearer.picture)
+        known = notes.worked_out.of(Known)
+        picture = _identity(request), request.camera, self._field_of_view_deg, tools
+        further = request.notes or ((request.mode in ("ask", "find") or request.age_s) and not request.stream)
         last, parts = known.last
+        if last != picture:
+            notes.said = Kept()
         self._parts = parts if further and last == picture else {}
         known.last = picture, self._parts
+        self.conversation = notes.said.of(Conversation)
+        self._query: Query | None = None
+
+    def of(self, request: Request) -> "View":
+        """Another picture's, within the same answer."""
+        view = View(request, self._tools, self._wearer, self._cancel)
+        view.timed = self.timed
+        return view
 
     # Pixels
 
@@ -153,9 +165,12 @@ class View:
 
     # What has been said
 
-    @property
-    def conversation(self) -> Conversation:
-        return self._parts.setdefault("conversation", Conversation())
+    def ask(self, query: Query) -> None:
+        self._query = replace(query)  # its exchange is known by it, and the same may be asked twice
+        self.conversation.ask(self._query)
+
+    def note(self, step: object) -> None:
+        self.conversation.note(step, self._query)
 
     @property
     def _source(self) -> tuple[Any, ...]:

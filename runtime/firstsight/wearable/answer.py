@@ -29,7 +29,8 @@ class Answer:
 
     @property
     def pcm(self) -> bytes:
-        return b"".join(chunk.pcm for _, chunk in self.chunks)
+        """Of speech."""
+        return b"".join(chunk.pcm for _, chunk in self.chunks if not chunk.tone)
 
     @property
     def first_audio_ms(self) -> float | None:
@@ -62,5 +63,5 @@ class Answer:
 
     def save_wav(self, path: Path) -> None:
         with path.open("wb") as file, wave.open(file, "wb") as recording:
-            recording.setparams((1, 2, self.chunks[0][1].rate_hz, 0, "NONE", ""))
+            recording.setparams((1, 2, self.chunks[-1][1].rate_hz, 0, "NONE", ""))
             recording.writeframes(self.pcm)

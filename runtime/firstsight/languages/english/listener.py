@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from firstsight import languages
 from firstsight.languages import ENGLISH, Embedder
 from firstsight.languages.english import messages, spelling, wording
 from firstsight.languages.english.names import Names
-from firstsight.languages.english.understanding import Understanding
+from firstsight.languages.english.understanding import Understanding, follow_ups
 from firstsight.languages.printed import PrintLanguage
 from firstsight.meaning.catalogue import Catalogue
+from firstsight.meaning.conversation import FollowUp, History
 from firstsight.meaning.events import Sentence
 from firstsight.meaning.statements import Statement
 
@@ -26,6 +28,11 @@ class Listener:
 
     def understanding(self, catalogue: Catalogue, encoder: Embedder) -> Understanding:
         return Understanding(encoder, self.names(catalogue))
+
+    def follow_up(
+        self, words: str, history: History, understanding: languages.Understanding, catalogue: Catalogue
+    ) -> FollowUp | None:
+        return follow_ups.resolve(words, history, understanding, self.names(catalogue))
 
     def sentences(self, statement: Statement, catalogue: Catalogue, printed: PrintLanguage) -> Iterable[Sentence]:
         return [wording.sentence(statement, self.names(catalogue), printed)]

@@ -25,6 +25,7 @@ _ENTRIES = {
     "faster": "Faster",
     "slower": "Slower",
     "aim": "Aim and read",
+    "more": "Tell me more",
 }
 _MODES = {
     "describe": "Describe mode.",
@@ -36,6 +37,7 @@ _MODES = {
 _STRAINS = {"heat": "I'm too hot", "memory": "I'm short of memory"}
 _GIVEN_UP = {
     "describe": "so I'm not looking any further.",
+    "more": "so I'm not looking any further.",
     "find": "so I can't look for that right now.",
     "ask": "so I can't answer that right now.",
 }
@@ -125,8 +127,8 @@ _WORDINGS: dict[Say, str | Callable[..., str]] = {
     Say.VOLUME: lambda level: {MIN_VOLUME: "Lowest volume.", MAX_VOLUME: "Full volume."}.get(level, f"Volume {level}."),
     Say.RATE: lambda rate_wpm: _RATES.get(rate_wpm, f"Speed {rate_wpm}."),
     Say.STOPPED: "Stopped.",
-    Say.HELP: "Ask a question, or say: describe, read, watch, find my keys, guide me to the door, or remember "
-    "this as my mug. You can also say: stop, repeat, back, next, resume, spell, faster, slower, "
+    Say.HELP: "Ask a question, or say: describe, tell me more, read, watch, find my keys, guide me to the door, "
+    "or remember this as my mug. You can also say: stop, repeat, back, next, resume, spell, faster, slower, "
     "louder, quieter, forget my mug, undo, or pause recording.",
     Say.NOTHING_TO_REPEAT: "Nothing to repeat yet.",
     Say.NOTHING_READ: "Nothing has been read yet.",
