@@ -10,19 +10,23 @@ if ! command -v nvcc >/dev/null; then
 fi
 requirement=$(grep -o 'llama-cpp-python[<>=][^"]*' pyproject.toml)
 
-# A finished build is kept. It counts only if it is a version that the project takes, and finds the GPU.
+# A finished build is kept. It counts only if it is a version that the project takes, has the multimodal
+# library, and finds the GPU.
 if .venv/bin/pip install --quiet --no-index --no-deps "$requirement" 2>/dev/null &&
-    .venv/bin/python -c 'import llama_cpp; exit(not llama_cpp.llama_supports_gpu_offload())' 2>/dev/null; then
+    .venv/bin/python -c 'import llama_cpp.mtmd_cpp; exit(not llama_cpp.llama_supports_gpu_offload())' 2>/dev/null; then
     echo "llama.cpp is already built for this GPU." >&2
     exit 0
 fi
 
 echo "Building llama.cpp for CUDA. This is the slow step." >&2
+# On an Orin, reserving CUDA's pool of virtual memory has failed at a GGUF pair's first picture.
+more=""
+[ "$1" != 87 ] || more=" -DGGML_CUDA_NO_VMM=on"
 # The path may hold spaces, at which CMAKE_ARGS is split.
 lean=$(mktemp --suffix .cmake)
 trap 'rm -f "$lean"' EXIT
 cp tools/llama-lean.cmake "$lean"
 # Without --no-cache-dir, pip would install the CPU's build that it made before.
 CMAKE_BUILD_PARALLEL_LEVEL="$2" \
-    CMAKE_ARGS="-DGGML_CUDA=on -DCMAKE_CUDA_ARCHITECTURES=$1 -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama.cpp_INCLUDE=$lean" \
+    CMAKE_ARGS="-DGGML_CUDA=on -DCMAKE_CUDA_ARCHITECTURES=$1$more -DCMAKE_PROJECT_llama.cpp_INCLUDE=$lean" \
     .venv/bin/pip install --force-reinstall --no-deps --no-cache-dir --no-binary llama-cpp-python "$requirement"

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import get_args
 
-from firstsight.bundle import Bundle, sha256_of
+from firstsight.bundle import Bundle, keeping_calibration, sha256_of
 from firstsight.bundle.manifest import DetectorSpec, GraphName, LanguageSpec, Manifest, Origin, Precision
 from firstsight.engines.onnx import OnnxGraph
 from firstsight.errors import FirstsightError
@@ -21,7 +21,7 @@ from firstsight_export.preset import DetectorPart, Part, Preset, load_judges
 from firstsight_export.query_detector import QueryDetectorGraph, class_names, is_detr
 from firstsight_export.to_gguf import Language
 from firstsight_export.vlm import Checkpoint
-from firstsight_export.workshop import Made, digest, make
+from firstsight_export.workshop import LanguageModel, Made, digest, make
 
 log = logging.getLogger(__name__)
 
@@ -96,25 +96,38 @@ class Sight:
             log.warning(
                 "No QAGNet checkpoint was given with --qagnet, so our own ranker will order and feed the detail."
             )
-        self.vlm = Checkpoint(sources.fetch(preset.vlm.model, revision=preset.vlm.revision))
-        self.language = LanguageSpec(
+        self._qagnet_px = qagnet_px
+
+    @cached_property
+    def vlm(self) -> Checkpoint:
+        if self.preset.pair:
+            raise FirstsightError(f"The {self.preset.name} preset runs a GGUF pair as it is, so it has no fusion.")
+        return Checkpoint(sources.fetch(self.preset.vlm.model, revision=self.preset.vlm.revision))
+
+    @cached_property
+    def language(self) -> LanguageSpec:
+        part = self.preset.vlm
+        return LanguageSpec(
             file=parts.GGUF,
             image_px=self.vlm.image_px,
             image_tokens=self.vlm.image_tokens,
-            template=preset.vlm.template,
-            qagnet_px=qagnet_px,
-            detail_margins=preset.vlm.detail_margins,
-            doubts=preset.vlm.doubts,
-            answers=load_judges(preset.vlm.answers),
-            description=load_judges(preset.vlm.description),
-            margin_correction=preset.vlm.margin_correction,
-            fusion_trained=bool(preset.vlm.fusion),
+            template=part.template,
+            qagnet_px=self._qagnet_px,
+            detail_margins=part.detail_margins,
+            doubts=part.doubts,
+            answers=load_judges(part.answers),
+            description=load_judges(part.description),
+            margin_correction=part.margin_correction,
+            fusion_trained=bool(part.fusion),
         )
-        self.fitted_to = self.detector.fitted_to | {
+
+    @cached_property
+    def fitted_to(self) -> dict[str, str]:
+        return self.detector.fitted_to | {
             "vlm": self.vlm.identity,
-            "template": digest(*dict(preset.vlm.template).values()),
+            "template": digest(*dict(self.preset.vlm.template).values()),
             "salience_sha256": sha256_of(self.salience_weights),
-            "qagnet_px": str(qagnet_px),
+            "qagnet_px": str(self._qagnet_px),
         }
 
     @cached_property
@@ -147,26 +160,20 @@ class Sight:
 def export(preset: Preset, target: Path) -> Bundle:
     target = target.resolve()
     workshop.check_target(target)
+    given = None
+    if preset.pair:  # first, so that a wrong file costs no wait
+        from firstsight_export import pair  # llama.cpp may have been built without what it needs
+
+        given = pair.language_model(preset.pair, preset.name)
     sight = Sight(preset)
-    detector, vlm, language = sight.detector, sight.vlm, sight.language
+    detector = sight.detector
     recogniser = RecogniserSource(preset.recogniser)
     naming = recogniser.spec(trained.load_thresholds(preset.recogniser.thresholds, recogniser.fitted_to))
     credits = {
         "detector": _source(preset.detector, detector.folder),
         "ranker": _weights(preset.detector.ranker, "Apache-2.0"),
         "recogniser": _source(preset.recogniser, recogniser.folder),
-        "vlm": _source(preset.vlm, vlm.folder),
     }
-    if language.qagnet_px:
-        credits["qagnet"] = _weights(sight.salience_weights, "none stated by its authors")
-    adapter, adapted = None, ""
-    if preset.vlm.fusion:
-        adapter = trained.load_adapter(preset.vlm.fusion, sight.fitted_to, sight.feature_width, vlm.config.text_config)
-        credits["fusion"] = _weights(preset.vlm.fusion, preset.vlm.licence)
-        adapted = credits["fusion"].revision
-    else:
-        log.info("The fusion is untrained, so the language model is the base model.")
-    fusion = adapter.fusion if adapter else Fusion("mlp", sight.feature_width, vlm.width)
     voice, _ = (
         sources.fetch_file(preset.voice.model, preset.voice.file + suffix, preset.voice.revision)
         for suffix in ("", ".json")
@@ -178,13 +185,62 @@ def export(preset: Preset, target: Path) -> Bundle:
     credits["voice"] = _source(preset.voice, voice.parents[len(Path(preset.voice.file).parts) - 1])
     credits["encoder"] = _source(preset.encoder, words.parent)
 
-    labels = detector.spec.labels
+    model, labels = given or _fused(sight), detector.spec.labels
+    credits |= model.credits
     made = [
         *detector.forms,
         sight.ranker,
         recogniser.images,
         recogniser.words,
         recogniser.names,
+        *model.parts,
+        _make(
+            "voice",
+            (sha256_of(voice), *headline.subjects(labels), *headline.directions(), DELIVERY),
+            lambda out: parts.voice(out, voice, labels),
+        ),
+        _make("encoder", (sha256_of(encoder), sha256_of(words)), lambda out: parts.encoder(out, encoder, words)),
+    ]
+    ears = None
+    if preset.hearing:
+        whisper = sources.fetch(preset.hearing.model, revision=preset.hearing.revision)
+        ears = hearing.spec_of(whisper, preset.hearing.gates)
+        made.append(hearing.part(whisper, Path(preset.hearing.model).name))
+        credits |= {"hearing": _source(preset.hearing, whisper), "voice detector": hearing.detector_origin()}
+    made += gpu.forms(made, detector.spec, naming, model.spec)
+    files = {name: record for part in made for name, record in part.files.items()}
+    graphs = _graphs(set(files))
+    manifest = Manifest(
+        preset=preset.name,
+        detector=detector.spec,
+        recogniser=naming,
+        language=model.spec,
+        voice=parts.VOICE,
+        hearing=ears,
+        graphs=graphs,
+        references={name: gpu.reference_file(name) for name in graphs},
+        sources=credits,
+        agreement={name: measures for part in made for name, measures in part.agreement.items()},
+        files=files,
+    )
+    workshop.publish(made, keeping_calibration(manifest, target), target)
+    return Bundle.open(target)
+
+
+def _fused(sight: Sight) -> LanguageModel:
+    preset, vlm, language = sight.preset, sight.vlm, sight.language
+    credits = {"vlm": _source(preset.vlm, vlm.folder)}
+    if language.qagnet_px:
+        credits["qagnet"] = _weights(sight.salience_weights, "none stated by its authors")
+    adapter, adapted = None, ""
+    if preset.vlm.fusion:
+        adapter = trained.load_adapter(preset.vlm.fusion, sight.fitted_to, sight.feature_width, vlm.config.text_config)
+        credits["fusion"] = _weights(preset.vlm.fusion, preset.vlm.licence)
+        adapted = credits["fusion"].revision
+    else:
+        log.info("The fusion is untrained, so the language model is the base model.")
+    fusion = adapter.fusion if adapter else Fusion("mlp", sight.feature_width, vlm.width)
+    made = [
         *filter(None, [sight.qagnet]),
         sight.tower,
         _make(
@@ -199,37 +255,8 @@ def export(preset: Preset, target: Path) -> Bundle:
             lambda out: parts.language(out, Language(vlm, adapter), language.template, preset.vlm.quantization),
             preset.name,
         ),
-        _make(
-            "voice",
-            (sha256_of(voice), *headline.subjects(labels), *headline.directions(), DELIVERY),
-            lambda out: parts.voice(out, voice, labels),
-        ),
-        _make("encoder", (sha256_of(encoder), sha256_of(words)), lambda out: parts.encoder(out, encoder, words)),
     ]
-    ears = None
-    if preset.hearing:
-        whisper = sources.fetch(preset.hearing.model, revision=preset.hearing.revision)
-        ears = hearing.spec_of(whisper, preset.hearing.gates)
-        made.append(hearing.part(whisper, Path(preset.hearing.model).name))
-        credits |= {"hearing": _source(preset.hearing, whisper), "voice detector": hearing.detector_origin()}
-    made += gpu.forms(made, detector.spec, naming, language)
-    files = {name: record for part in made for name, record in part.files.items()}
-    graphs = _graphs(set(files))
-    manifest = Manifest(
-        preset=preset.name,
-        detector=detector.spec,
-        recogniser=naming,
-        language=language,
-        voice=parts.VOICE,
-        hearing=ears,
-        graphs=graphs,
-        references={name: gpu.reference_file(name) for name in graphs},
-        sources=credits,
-        agreement={name: measures for part in made for name, measures in part.agreement.items()},
-        files=files,
-    )
-    workshop.publish(made, workshop.keeping_calibration(manifest, target).model_dump_json(indent=1).encode(), target)
-    return Bundle.open(target)
+    return LanguageModel(language, made, credits)
 
 
 def _graphs(files: set[str]) -> dict[GraphName, dict[Precision, str]]:

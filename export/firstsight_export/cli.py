@@ -16,7 +16,7 @@ CALIBRATION_PHOTOS = 24
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 preset_option = click.option(
-    "--preset", default=DEFAULT_PRESET, show_default=True, help="edge, tiny, paper, or a TOML file."
+    "--preset", default=DEFAULT_PRESET, show_default=True, help="edge, tiny, jetson, paper, or a TOML file."
 )
 ranker_option = click.option("--ranker", type=_FILE, help="Weights from train ranker.")
 qagnet_option = click.option(
@@ -44,6 +44,15 @@ def plain_output() -> None:
 @qagnet_option
 @click.option("--fusion", type=_FILE, help="Weights from train fusion.")
 @click.option("--untrained", is_flag=True, help="Leave the preset's fusion out, which gives the base model.")
+@click.option(
+    "--gguf", type=_FILE, metavar="MODEL", help="A language model that llama.cpp runs, in place of the preset's."
+)
+@click.option("--mmproj", type=_FILE, help="That model's vision tower.")
+@click.option(
+    "--image-tokens",
+    type=click.IntRange(16, 4096),
+    help="The most that such a pair is asked to make of a picture. Fewer are faster.  [default: 256, or the preset's]",
+)
 @click.option("--no-hearing", is_flag=True, help="Leave Whisper out, so that the bundle takes no spoken requests.")
 def export(
     preset: str,
@@ -52,16 +61,29 @@ def export(
     qagnet: Path | None,
     fusion: Path | None,
     untrained: bool,
+    gguf: Path | None,
+    mmproj: Path | None,
+    image_tokens: int | None,
     no_hearing: bool,
 ) -> None:
     """Build a bundle from a preset's models. An interrupted export carries on where it stopped."""
     if fusion and untrained:
         raise click.UsageError("Give --fusion or --untrained, not both.")
+    if bool(gguf) != bool(mmproj):
+        raise click.UsageError("Give --gguf and --mmproj together. A model that has no mmproj file cannot see.")
     plain_output()
     from firstsight_export import build
     from firstsight_export.preset import load_preset
 
     chosen = load_preset(preset).with_weights(ranker, qagnet)
+    if gguf and mmproj:
+        chosen = chosen.with_pair(gguf, mmproj)
+    if chosen.pair and (fusion or untrained or qagnet):
+        raise click.UsageError("A GGUF pair is run as it is, so leave out --fusion, --untrained and --qagnet.")
+    if image_tokens:
+        if not chosen.pair:
+            raise click.UsageError("--image-tokens is for a GGUF pair.")
+        chosen = chosen.model_copy(update={"pair": chosen.pair.model_copy(update={"image_tokens": image_tokens})})
     if fusion or untrained:
         chosen = chosen.with_fusion(fusion)
     if no_hearing:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from firstsight.bundle.manifest import DetectorSpec, GraphName, LanguageSpec, RecogniserSpec
+from firstsight.bundle.manifest import DetectorSpec, GraphName, LanguageSpec, PairSpec, RecogniserSpec
 from firstsight.engines import reference
 from firstsight.engines.onnx import OnnxGraph
 from firstsight.engines.reference import Case, Tensors
@@ -34,7 +34,9 @@ def reference_file(name: GraphName) -> str:
     return f"{name}.reference.npz"
 
 
-def forms(made: list[Made], detector: DetectorSpec, recogniser: RecogniserSpec, language: LanguageSpec) -> list[Made]:
+def forms(
+    made: list[Made], detector: DetectorSpec, recogniser: RecogniserSpec, language: LanguageSpec | PairSpec
+) -> list[Made]:
     """Each graph's reference inputs come from the outputs of those before it, so they are what it meets in use."""
     parts: dict[GraphName, Made] = {}
 
@@ -48,7 +50,7 @@ def forms(made: list[Made], detector: DetectorSpec, recogniser: RecogniserSpec, 
         title = f"{source.name} for GPUs" if alone else f"{source.name} {name} for GPUs"
         parts[name] = make(title, key, lambda out: _write(out, name, source.folder / f"{name}.onnx", inputs()))
 
-    def projector_inputs() -> list[Tensors]:
+    def projector_inputs(language: LanguageSpec) -> list[Tensors]:
         ranked = first_case("ranker")
         features, corners = ranked.outputs["features"], ranked.inputs["corners"]
         if language.qagnet_px:
@@ -60,10 +62,11 @@ def forms(made: list[Made], detector: DetectorSpec, recogniser: RecogniserSpec, 
     canvases = dict.fromkeys([detector.canvas, (detector.canvas[1], detector.canvas[0])])
     add("detector", lambda: [_collage(canvas) for canvas in canvases])
     add("ranker", lambda: [_ranker_inputs(first_case("detector").outputs, detector)], "detector")
-    if side_px := language.qagnet_px:
-        add("qagnet", lambda: [_collage((side_px, side_px))])
-    add("tower", lambda: [_collage((language.image_px, language.image_px))])
-    add("projector", projector_inputs, *parts)
+    if isinstance(language, LanguageSpec):  # llama.cpp runs a pair's tower
+        if side_px := language.qagnet_px:
+            add("qagnet", lambda: [_collage((side_px, side_px))])
+        add("tower", lambda: [_collage((language.image_px, language.image_px))])
+        add("projector", lambda: projector_inputs(language), *parts)
     add("recogniser", lambda: [_collage((recogniser.side_px, recogniser.side_px))])
     add("pooler", lambda: [pooler_inputs(first_case("recogniser").outputs["patches"], WINDOWS)], "recogniser")
     return list(parts.values())

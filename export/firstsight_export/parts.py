@@ -12,6 +12,7 @@ from PIL import Image
 from firstsight.bundle.manifest import DetectorSpec, EncoderSpec, Quantization, Template
 from firstsight.engines import reference
 from firstsight.engines.llama import Llama
+from firstsight.engines.llama_weights import Weights
 from firstsight.engines.onnx import OnnxGraph
 from firstsight.samples import PHOTO, PHOTOS
 from firstsight.speech import phrasebook
@@ -156,9 +157,9 @@ def language(out: Path, model: Language, template: Template, quantization: Quant
     ]
     expected_tokens = [token for piece in pieces for token in model.checkpoint.tokenize(*piece)]
     expected = model.logits(expected_tokens)
-    llama = Llama(out / GGUF, 256, lambda: False)
+    llama = Llama(Weights(out / GGUF), 256, lambda: False)
     try:
-        tokens = [token for piece in pieces for token in llama.tokenize(*piece)]
+        tokens = [token for piece in pieces for token in llama.weights.tokenize(*piece)]
         llama.feed(expected_tokens[:-10])
         gaps = [divergence(expected[index], llama.feed([expected_tokens[index]])) for index in range(-10, 0)]
     finally:

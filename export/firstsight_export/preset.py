@@ -7,6 +7,7 @@ import tomlkit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 from tomlkit.exceptions import TOMLKitError
 
+from firstsight.bundle import GIVEN_PAIR
 from firstsight.bundle.manifest import Quantization, Template
 from firstsight.bundle.thresholds import AnswerTrust, DetailMargins, Doubts, HearingGates, Likenesses, Prior
 from firstsight.config import explain
@@ -14,6 +15,7 @@ from firstsight.errors import FirstsightError
 
 PRESETS = Path(__file__).with_name("presets")
 WEIGHTS = Path(__file__).with_name("weights")
+IMAGE_TOKENS = 256
 
 
 def _located(path: Path) -> Path:
@@ -86,6 +88,15 @@ class VlmPart(Part):
         return {k: v for k, v in fields.items() if k != "crossing_margin"} if isinstance(fields, dict) else fields
 
 
+class PairPart(Part):
+    """A GGUF pair, which takes the place of `vlm` and `qagnet`."""
+
+    file: str
+    mmproj: str
+    image_tokens: int = Field(default=IMAGE_TOKENS, ge=16, le=4096)
+    chat_template: str | None = None  # in Jinja, in place of the file's own
+
+
 class HearingPart(Part):
     gates: HearingGates | None = None
 
@@ -111,6 +122,7 @@ class Preset(BaseModel):
     )
     qagnet: QagnetPart | None = None
     vlm: VlmPart
+    pair: PairPart | None = None
     voice: FilePart
     # The heads that understand questions were fitted to this encoder, so presets share it.
     encoder: FilePart = FilePart(
@@ -148,6 +160,13 @@ class Preset(BaseModel):
             parts["qagnet"] = (self.qagnet or QagnetPart()).model_copy(update={"checkpoint": qagnet})
         return self.model_copy(update=parts)
 
+    def with_pair(self, model: Path, mmproj: Path) -> "Preset":
+        """It has a name of its own, so that it does not replace the preset's bundle."""
+        pair = PairPart(
+            model=str(model.parent), file=model.name, mmproj=str(mmproj.absolute()), licence="its makers' own"
+        )
+        return self.model_copy(update={"name": GIVEN_PAIR, "pair": pair, "qagnet": None})
+
     def with_fusion(self, fusion: Path | None) -> "Preset":
         """The margins and judges were measured with the preset's own fusion, so any other is hedged."""
         unmeasured = dict.fromkeys(("detail_margins", "answers", "description"))
@@ -171,7 +190,10 @@ def names() -> list[str]:
 def load_preset(name: str) -> Preset:
     path = PRESETS / f"{name.lower()}.toml" if name.lower() in names() else Path(name)
     try:
-        return Preset.model_validate(tomlkit.parse(path.read_text(encoding="utf-8-sig")).unwrap())
+        tables = tomlkit.parse(path.read_text(encoding="utf-8-sig")).unwrap()
+        if (base := tables.pop("base", None)) not in (None, *names()):
+            raise FirstsightError(f"{path} is not a preset: its base must be one of {', '.join(names())}.")
+        return Preset.model_validate((dict(load_preset(base)) if base else {}) | tables)
     except FileNotFoundError as error:
         raise FirstsightError(
             f"There is no preset {name}. Choose from {', '.join(names())}, or give a file."

@@ -9,12 +9,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 
 from firstsight import config
-from firstsight.bundle import MANIFEST, Bundle, sha256_of
-from firstsight.bundle.manifest import FileRecord, Manifest
+from firstsight.bundle import MANIFEST, sha256_of
+from firstsight.bundle.manifest import FileRecord, LanguageSpec, Origin, PairSpec
 from firstsight.errors import FirstsightError
 from firstsight.system.files import replacing_folder, write_atomically
 
@@ -31,6 +32,12 @@ class Made:
     folder: Path
     files: dict[str, FileRecord]
     agreement: dict[str, dict[str, float]]
+
+
+class LanguageModel(NamedTuple):
+    spec: LanguageSpec | PairSpec
+    parts: list[Made]
+    credits: dict[str, Origin]
 
 
 def digest(*ingredients: object) -> str:
@@ -77,19 +84,6 @@ def publish(parts: list[Made], manifest: bytes, target: Path) -> None:
             for name in part.files:
                 (os.link if shares_disk else shutil.copyfile)(part.folder / name, draft / name)
         (draft / MANIFEST).write_bytes(manifest)
-
-
-def keeping_calibration(manifest: Manifest, target: Path) -> Manifest:
-    """With what `calibrate` stored in the bundle that it replaces, if that has the same language model."""
-    try:
-        earlier = Bundle.open(target).manifest
-    except FirstsightError:
-        return manifest
-    if earlier.has_model_of(manifest):
-        return manifest.with_trust(earlier.language.calibrated)
-    if earlier.language.calibrated:
-        log.warning("The calibration in %s was of another model, so it is dropped. Run firstsight calibrate.", target)
-    return manifest
 
 
 def _kept(title: str, folder: Path, key: str) -> Made | None:

@@ -86,12 +86,13 @@ def test_a_jetson_gets_its_engines_before_its_service(script, small_bundle, tmp_
     assert in_order(
         log,
         "dnsmasq-base nvidia-l4t-dla-compiler mosquitto",
-        "-DCMAKE_CUDA_ARCHITECTURES=87",
+        "-DCMAKE_CUDA_ARCHITECTURES=87 -DGGML_CUDA_NO_VMM=on ",
         "pip install .[flash]",
         f"firstsight service adopt {small_bundle.folder}",
         "firstsight doctor --build --bundle /cache/edge",
         "firstsight service install --bundle /cache/edge --mosquitto",
     )
+    assert "LLAVA_BUILD" not in log  # it would leave out the multimodal library
     assert (tmp_path / "my checkout/.venv/site/tensorrt").readlink() == Path("/system/tensorrt")
 
     result, log = script("install-jetson.sh", small_bundle.folder, firstsight='[ "$2" != adopt ]')

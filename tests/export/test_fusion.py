@@ -48,7 +48,7 @@ def test_swapping_the_salience_features_changes_the_exported_models_logits(pipel
     vlm, logits = Vlm(pipeline.bundle, "cpu", "int8"), []
     for features in (coffee.features, cat.features, coffee.features):
         vlm.look(coffee._replace(features=features))
-        logits.append(vlm._ask([vlm._tokens_of(PAPER_PROMPT)])[0])
+        logits.append(vlm._ask([vlm._tokens_of(Prompt(PAPER_PROMPT))])[0][1])
     vlm.close()
     assert np.array_equal(logits[0], logits[2])
     assert np.abs(logits[0] - logits[1]).max() > 0.1

@@ -11,7 +11,9 @@ from click.testing import CliRunner
 
 from firstsight.cli import main
 from firstsight.engines.llama import Llama
+from firstsight.engines.llama_weights import Weights
 from firstsight.errors import FirstsightError
+from firstsight.model import Prompt
 from firstsight.model.inputs import inputs_of
 from firstsight.model.vlm import Vlm
 from firstsight.samples import PHOTOS
@@ -57,7 +59,7 @@ def test_the_runtime_gives_transformers_logits_over_576_image_tokens(paper, sigh
     )
     assert view.coverage.shape == (576, 100) and view.coverage.any()
     vlm.look(view)
-    actual = vlm._ask([vlm._tokens_of("What is this?", "It is")])[0]
+    actual = vlm._ask([vlm._tokens_of(Prompt("What is this?", "It is"))])[0][1]
     vlm.close()
 
     model = load_vlm(sight.vlm.folder)
@@ -76,7 +78,7 @@ def test_the_runtime_gives_transformers_logits_over_576_image_tokens(paper, sigh
 
 def test_the_gguf_holds_the_merged_lora_and_transformers_tokenization(paper, sight, adapter, tmp_path):
     write_gguf(Language(sight.vlm, adapter), "Q8_0", tmp_path / "merged.gguf")
-    llama, model = Llama(tmp_path / "merged.gguf", 64, lambda: False), load_vlm(sight.vlm.folder)
+    llama, model = Llama(words := Weights(tmp_path / "merged.gguf"), 64, lambda: False), load_vlm(sight.vlm.folder)
     tokens = sight.vlm.tokenize("<s> USER: What is on the table? ASSISTANT: A cup", control=True)
     actual, base = llama.feed(tokens), model(torch.tensor([tokens])).logits[0, -1].numpy()
     with adapter.attached(language_of(model)):
@@ -84,15 +86,15 @@ def test_the_gguf_holds_the_merged_lora_and_transformers_tokenization(paper, sig
     assert cosine(expected, actual) > 0.998 and cosine(base, actual) < 0.95
 
     chance = random.Random(0)
-    words = "the The wearable frames describing a 0.5 120 café ☕ 日本 don't ? . </s> <image>"
-    parts = [*words.split(), " ", " ", "\n"]
+    some = "the The wearable frames describing a 0.5 120 café ☕ 日本 don't ? . </s> <image>"
+    parts = [*some.split(), " ", " ", "\n"]
     for _ in range(300):
         text = "".join(chance.choices(parts, k=chance.randint(1, 12)))
-        assert llama.tokenize(text) == sight.vlm.tokenize(text), text
-        assert llama.tokenize(f" {text}") == paper.pieces.encode(text), text
-        assert llama.tokenize(text, control=True) == sight.vlm.tokenize(text, control=True), text
-    assert llama.ends_turn(sight.vlm.tokenizer.eos_token_id)
-    assert b"".join(map(llama.piece, llama.tokenize(" a café\n"))).decode() == " a café\n"
+        assert words.tokenize(text) == sight.vlm.tokenize(text), text
+        assert words.tokenize(f" {text}") == paper.pieces.encode(text), text
+        assert words.tokenize(text, control=True) == sight.vlm.tokenize(text, control=True), text
+    assert words.ends_turn(sight.vlm.tokenizer.eos_token_id)
+    assert b"".join(map(words.piece, words.tokenize(" a café\n"))).decode() == " a café\n"
     llama.close()
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from firstsight.config import Settings
 from firstsight.meaning.events import Request, Stream, Utterance
 from firstsight.meaning.statements import Headline, Notice, Remark, Ruling
-from firstsight.model.fused import FusedModel
+from firstsight.model.hosted import Hosted
 from firstsight.modes.sightings import sightings_in
 from firstsight.pipeline import Pipeline
 from firstsight.samples import PHOTO
@@ -26,7 +26,7 @@ _QUESTIONS = ("What is the weather like?", "What kind of place is this?")
 
 def measure(pipeline: Pipeline, photos: Sequence[Photo]) -> Findings:
     """Nothing here is cached between runs. Each pair of timings is taken together, in alternating order."""
-    assert isinstance(pipeline.model, FusedModel)
+    assert isinstance(pipeline.model, Hosted)
     pipeline.model.wait_until_loaded()
     pipeline.warm(Settings())
     _first_audio_ms(pipeline, Request(PHOTO, "ask", _QUESTIONS[0]))

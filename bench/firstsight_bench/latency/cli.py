@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from firstsight.bundle.manifest import PairSpec
 from firstsight.cli._bundle import bundle_option, open_bundle
 from firstsight_bench.options import backend_option, listed, out_option, rows_option, show
 
@@ -69,6 +70,10 @@ def command(
         return dict(itertools.islice(supply, count))
 
     bundle = open_bundle(bundle_path, build=True)
+    if "transformers" in rows and isinstance(bundle.manifest.language, PairSpec):
+        log.warning("The transformers row is left out, since transformers cannot run this bundle's GGUF pair.")
+        if not (rows := tuple(row for row in rows if row != "transformers")):
+            raise click.UsageError("That leaves nothing to time.")
     backend, load = choose_backend(backend, bundle), OtherLoad()
     first, whole, stopped = take(1), take(answers), take(frames - answers)
     (warm_up,) = first.values()

@@ -9,23 +9,25 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from unittest import mock
 
 from firstsight.bundle import Bundle
-from firstsight.bundle.manifest import Quantization
+from firstsight.bundle.manifest import LanguageSpec, PairSpec, Quantization
 from firstsight.config import Settings
 from firstsight.errors import FirstsightError
 from firstsight.meaning.events import Done, Request, Utterance
 from firstsight.speech.voice import Voice
+from firstsight.system.files import replacing_folder
 from firstsight_bench.latency.frames import Frames
 from firstsight_bench.latency.timing import Run, Timing, is_detail, names_an_object
 from firstsight_bench.latency.usage import Usage
 from firstsight_bench.upstream import folder_of
 
 if TYPE_CHECKING:
-    from firstsight_bench.latency.peer_llama import Choice
+    from firstsight_bench.latency.peer_llama import Choice, LlamaPeer
 
 MAX_TOKENS = 40
 TOWER_TYPES = ("Q8_0", "Q4_0", "F16", "BF16")
@@ -48,10 +50,24 @@ def transformers(bundle: Bundle, backend: str, prompt: str, warm_up: bytes, fram
 
 def llama_cpp(bundle: Bundle, backend: str, prompt: str, warm_up: bytes, frames: Frames) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        source = folder_of(bundle.manifest.sources["vlm"])
-        languages, towers = _apart(_write_ggufs, source, Path(folder), LANGUAGE_TYPES, TOWER_TYPES)
+        languages, towers = _apart(_ggufs, bundle, Path(folder), LANGUAGE_TYPES, TOWER_TYPES)
         best = _apart(_fastest, languages, towers, bundle, backend, warm_up)
         return _apart(_llama_cpp, best, bundle, backend, prompt, warm_up, frames)
+
+
+@contextmanager
+def plain(bundle: Bundle, backend: str, folder: Path, trial: bytes | None = None) -> Iterator["LlamaPeer"]:
+    """The bundle's model as published, in this process. Files are kept in `folder`.
+
+    It is in eight bits, or with a `trial` picture in whatever is fastest. A pair is only ever its own two files.
+    """
+    from firstsight_bench.latency.peer_llama import Choice, LlamaPeer
+
+    types = (LANGUAGE_TYPES, TOWER_TYPES) if trial else (LANGUAGE_TYPES[:1], TOWER_TYPES[:1])
+    languages, towers = _ggufs(bundle, folder, *types)
+    choice = _fastest(languages, towers, bundle, backend, trial) if trial else Choice(languages[0], towers[0])
+    with closing(LlamaPeer(choice, bundle.manifest.language, gpu=backend != "cpu")) as peer:
+        yield peer
 
 
 def own_stages(bundle: Bundle, backend: str, warm_up: bytes, frames: Frames) -> Run:
@@ -86,14 +102,25 @@ def _transformers(folder: Path, bundle: Bundle, backend: str, *task: Any) -> Run
     def load() -> Peer:
         from firstsight_bench.latency.peer_transformers import TransformersPeer
 
+        assert isinstance(bundle.manifest.language, LanguageSpec)
         return TransformersPeer(folder, bundle.manifest.language, gpu=backend != "cpu")
 
     return _time_peer(load, bundle, *task)
 
 
-def _write_ggufs(
-    source: Path, out: Path, language_types: Sequence[Quantization], tower_types: Sequence[str]
+def _ggufs(
+    bundle: Bundle, folder: Path, language_types: Sequence[Quantization], tower_types: Sequence[str]
 ) -> tuple[list[Path], list[Path]]:
+    if isinstance(spec := bundle.manifest.language, PairSpec):
+        return [bundle.file(spec.file)], [bundle.file(spec.mmproj)]
+    kept = folder / "-".join([*language_types, *tower_types])
+    if not kept.is_dir():
+        with replacing_folder(kept) as draft:
+            _write_ggufs(folder_of(bundle.manifest.sources["vlm"]), draft, language_types, tower_types)
+    return sorted(kept.glob("*.language")), sorted(kept.glob("*.tower"))
+
+
+def _write_ggufs(source: Path, out: Path, language_types: Sequence[Quantization], tower_types: Sequence[str]) -> None:
     """The published language model, and its tower, in each type that might be the fastest."""
     from gguf import GGMLQuantizationType
 
@@ -107,7 +134,7 @@ def _write_ggufs(
     write_float16(Language(Checkpoint(source), None), out / "whole")
     for quantization in language_types:
         quantize(out / "whole", out / f"{quantization}.language", quantization)
-    return sorted(out.glob("*.language")), sorted(out.glob("*.tower"))
+    (out / "whole").unlink()
 
 
 def _fastest(languages: list[Path], towers: list[Path], bundle: Bundle, backend: str, jpeg: bytes) -> "Choice":
@@ -138,7 +165,8 @@ def _time_peer(load: Callable[[], Peer], bundle: Bundle, prompt: str, warm_up: b
     peer, voice = load(), Voice(bundle.folder / bundle.manifest.voice)
     start_up_s = loading.ms() / 1000
     answer(warm_up)
-    if peer.image_tokens != (ours := bundle.manifest.language.image_tokens):
+    spec = bundle.manifest.language
+    if isinstance(spec, LanguageSpec) and peer.image_tokens != (ours := spec.image_tokens):
         raise FirstsightError(f"A peer took {peer.image_tokens} image tokens to our {ours}, which is no fair race.")
     timings = {name: answer(jpeg) for name, jpeg in frames.items()}
     return Run(timings, start_up_s, settings=f"{peer.settings}, {peer.image_tokens} image tokens")

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
+import logging
 import shlex
 import stat
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -15,7 +18,10 @@ from firstsight.bundle.thresholds import ModelTrust
 from firstsight.errors import FirstsightError
 from firstsight.system.files import folder_lock, write_atomically
 
+log = logging.getLogger(__name__)
+
 DEFAULT_PRESET = "edge"
+GIVEN_PAIR = "gguf"  # in place of a preset's name, for a bundle from `export --gguf`
 MANIFEST = "manifest.json"
 
 
@@ -24,8 +30,11 @@ def default_folder(preset: str = DEFAULT_PRESET) -> Path:
 
 
 class OutdatedBundle(FirstsightError):
-    def __init__(self, folder: Path, preset: str) -> None:
+    def __init__(self, folder: Path, preset: str, language: Mapping[str, Any] | None = None) -> None:
         options = [] if preset == DEFAULT_PRESET else ["--preset", preset]
+        if language and preset == GIVEN_PAIR:  # its own copies will do
+            options = ["--gguf", str(folder / language["file"]), "--mmproj", str(folder / language["mmproj"])]
+            options += ["--image-tokens", str(language["image_tokens"])]
         options += [] if folder.resolve() == default_folder(preset).resolve() else ["--out", str(folder)]
         command = shlex.join(["firstsight", "export", *options])
         super().__init__(f"The bundle in {folder} is from an older Firstsight. To upgrade it, run: {command}")
@@ -39,6 +48,22 @@ def sha256_of(path: Path) -> str:
     return digest.hexdigest()
 
 
+def keeping_calibration(manifest: Manifest, folder: Path) -> bytes:
+    """The manifest's file for a bundle that replaces the one in `folder`. One language model keeps its calibration."""
+    try:
+        earlier = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError):
+        earlier = manifest
+    if earlier.language.calibrated and not manifest.language.calibrated:
+        if earlier.has_model_of(manifest):
+            manifest = manifest.with_trust(earlier.language.calibrated)
+        else:
+            log.warning(
+                "The calibration in %s was of another model, so it is dropped. Run firstsight calibrate.", folder
+            )
+    return manifest.model_dump_json(indent=1).encode()
+
+
 @dataclass(frozen=True)
 class Bundle:
     folder: Path
@@ -49,7 +74,7 @@ class Bundle:
         try:
             stored = json.loads((folder / MANIFEST).read_bytes())
             if stored["version"] < BUNDLE_VERSION:
-                raise OutdatedBundle(folder, stored["preset"])
+                raise OutdatedBundle(folder, stored["preset"], stored.get("language"))
             if stored["version"] != BUNDLE_VERSION:
                 raise FirstsightError(f"The bundle in {folder} is version {stored['version']}. Upgrade Firstsight.")
             return cls(folder.resolve(), Manifest.model_validate(stored))

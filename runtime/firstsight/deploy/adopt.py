@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from firstsight.bundle import MANIFEST, Bundle, default_folder
+from firstsight.bundle import MANIFEST, Bundle, default_folder, keeping_calibration
 from firstsight.errors import FirstsightError
 from firstsight.system.files import replacing_folder
 
@@ -20,7 +20,8 @@ def adopt(source: Path) -> Bundle:
     if target == original.folder:
         return original
     with replacing_folder(target) as draft:
-        for name in (*manifest.files, MANIFEST):
+        for name in manifest.files:
             shutil.copyfile(original.folder / name, draft / name)
+        (draft / MANIFEST).write_bytes(keeping_calibration(manifest, target))
         Bundle.open(draft).verify()
     return Bundle.open(target)

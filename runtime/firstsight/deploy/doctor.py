@@ -1,5 +1,7 @@
 """Checks of an installation. Each gives findings, and none stops the others."""
 
+import importlib
+import shlex
 import socket
 import ssl
 import subprocess
@@ -13,6 +15,7 @@ import psutil
 
 from firstsight import config
 from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import PairSpec
 from firstsight.deploy import hotspot, mosquitto, units
 from firstsight.deploy.doctor_gpu import back_ends
 from firstsight.deploy.finding import Finding
@@ -26,6 +29,7 @@ from firstsight.system import computer
 
 LOOPBACK = "127.0.0.1"
 OVERHEAD_BYTES = 750 * 10**6  # what serve takes beyond its weights: three interpreters, buffers and the KV cache
+PAIR_BYTES = 400 * 10**6  # more, for the larger cache and buffers of a model of 2B to 4B
 
 
 def examine(
@@ -35,6 +39,7 @@ def examine(
     checks: dict[str, Callable[[], Iterable[Finding]]] = {
         "Bundle": lambda: _bundle(open_bundle(), whole.append),
         "Back end": lambda: back_ends(whole[0] if whole else None, build),
+        "Language model": lambda: _pair(whole[0] if whole else None),
         "Memory": lambda: _memory(whole[0] if whole else None),
         "Settings": _settings,
         "Pairings": _pairings,
@@ -66,12 +71,25 @@ def _bundle(bundle: Bundle, on_whole: Callable[[Bundle], None]) -> Iterator[Find
         yield Finding("OK", "Bundle", f"{bundle.identity} in {bundle.folder}, with every hash right")
 
 
+def _pair(bundle: Bundle | None) -> Iterator[Finding]:
+    if not (bundle and isinstance(spec := bundle.manifest.language, PairSpec)):
+        return
+    importlib.import_module("firstsight.engines.mtmd")  # it says what to do if the library is missing
+    name = bundle.manifest.sources["vlm"].name
+    if spec.calibrated:
+        yield Finding("OK", "Language model", f"{name}, calibrated")
+    else:
+        fix = shlex.join(["firstsight", "calibrate", "DATA", "--bundle", str(bundle.folder)])
+        yield Finding("Warning", "Language model", f"{name} is not calibrated, so all that it says is hedged", fix)
+
+
 def _memory(bundle: Bundle | None) -> Iterator[Finding]:
     total_bytes, free_bytes, needed_bytes = psutil.virtual_memory().total, strain.available_bytes(), OVERHEAD_BYTES
     if bundle:
         manifest = bundle.manifest
         graphs = [forms.get("float16", forms["float32"]) for forms in manifest.graphs.values()]
-        needed_bytes += sum(manifest.files[name].size_bytes for name in (*graphs, manifest.language.file))
+        needed_bytes += sum(manifest.files[name].size_bytes for name in (*graphs, *manifest.language.files))
+        needed_bytes += PAIR_BYTES * isinstance(manifest.language, PairSpec)
     text = (
         f"{free_bytes / 1e9:.1f} GB of {total_bytes / 1e9:.1f} is free, and serve needs about {needed_bytes / 1e9:.1f}"
     )

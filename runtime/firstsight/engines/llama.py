@@ -1,21 +1,23 @@
-"""llama.cpp through its low-level interface. Its signatures move between releases, so every call is here."""
+"""llama.cpp through its low-level interface. Its signatures move between releases, so every call is in this package."""
 
 import ctypes
 import logging
 import platform
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import llama_cpp as lib
 import numpy as np
 
 from firstsight.bundle.manifest import Quantization
+from firstsight.engines.llama_weights import Weights, start
 from firstsight.engines.onnx import cores
 from firstsight.errors import Cancelled, FirstsightError
 
 BATCH_TOKENS = 256  # llama.cpp kills the process if one call brings more
-BRANCHES = 4
-_TRUNK = BRANCHES  # its number among llama.cpp's sequences
+BRANCHES = 8
+TRUNK = BRANCHES  # its number among llama.cpp's sequences
+_OUTPUTS = 32  # rows of logits in one call. Memory is set aside for each
 _ABORTED = 2
 _SENSITIVE = rb"attn_[kv]\.|blk\.[0-3]\.ffn_down"  # a tenth of the weights, and half of the harm that four bits do
 
@@ -24,14 +26,13 @@ log = logging.getLogger(__name__)
 
 def has_gpu() -> bool:
     """Whether this build of llama.cpp finds a GPU. PyPI's source builds without one unless it is told."""
-    logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)  # it reports a cancelled batch as an error
-    lib.llama_backend_init()
+    start()
     return lib.llama_supports_gpu_offload()
 
 
-def has_metal() -> bool:
+def wants_gpu(backend: str) -> bool:
     """On Apple silicon llama.cpp has the GPU to itself, since the graphs have no back end for it."""
-    return (platform.system(), platform.machine()) == ("Darwin", "arm64") and has_gpu()
+    return backend != "cpu" or ((platform.system(), platform.machine()) == ("Darwin", "arm64") and has_gpu())
 
 
 def quantize(
@@ -41,8 +42,7 @@ def quantize(
 
     With it, the most sensitive matrices also stay in eight bits.
     """
-    logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)  # it reports every tensor
-    lib.llama_backend_init()
+    start()
     options = lib.llama_model_quantize_default_params()
     options.ftype, options.nthread = getattr(lib, f"LLAMA_FTYPE_MOSTLY_{quantization}"), cores()
     if importance:
@@ -57,115 +57,115 @@ def quantize(
 
 
 class Llama:
-    """A trunk of tokens and embeddings, and branches that each carry on from it.
+    """A trunk of tokens and embeddings, and branches that carry on from it or from each other.
 
     A step for all the branches at once costs little more than a step for one, since the weights are read only once.
+    The cache is never shifted. Lengths count positions, of which an image may take fewer than it has tokens.
     """
 
-    def __init__(self, path: Path, context_tokens: int, cancelled: Callable[[], bool], gpu: bool = False) -> None:
-        logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL)  # it reports a cancelled batch as an error
-        lib.llama_backend_init()
-        if gpu and not has_gpu():
+    def __init__(
+        self, weights: Weights, context_tokens: int, cancelled: Callable[[], bool], batch_tokens: int = BATCH_TOKENS
+    ) -> None:
+        """It closes `weights` when it is closed."""
+        if weights.gpu and not has_gpu():
             log.warning("llama.cpp was built without CUDA, so detail runs on the CPU. Run firstsight doctor.")
-        model_options = lib.llama_model_default_params()
-        model_options.n_gpu_layers = -1 if gpu else 0
-        model_options.load_mode = lib.LLAMA_LOAD_MODE_NONE  # mapped, weights that it repacks would be resident twice
-        model = lib.llama_model_load_from_file(bytes(path), model_options)
-        if not model:
-            raise FirstsightError(f"llama.cpp cannot load {path}.")
         options = lib.llama_context_default_params()
-        options.n_ctx = context_tokens
+        options.n_ctx, options.n_outputs_max = context_tokens, _OUTPUTS
         options.n_seq_max, options.kv_unified = BRANCHES + 1, True  # so that the branches share the trunk's cells
-        options.n_batch = options.n_ubatch = BATCH_TOKENS
-        options.op_offload = gpu  # otherwise a CUDA build sends long batches to the GPU even with no layer there
+        options.n_batch = options.n_ubatch = self.batch_tokens = max(batch_tokens, BATCH_TOKENS)
+        options.op_offload = weights.gpu  # or a CUDA build sends long batches to the GPU even with no layer there
         options.n_threads = options.n_threads_batch = cores()
-        context, vocabulary = lib.llama_init_from_model(model, options), lib.llama_model_get_vocab(model)
-        if not context or not vocabulary:
-            raise FirstsightError(f"llama.cpp has too little memory to run {path}.")
-        self._model, self._context, self._vocabulary = model, context, vocabulary
-        self._cancelled = cancelled
-        self._vocabulary_size = lib.llama_vocab_n_tokens(vocabulary)
-        self._width = lib.llama_model_n_embd(model)
+        if not (context := lib.llama_init_from_model(weights.model, options)):
+            raise FirstsightError(f"llama.cpp has too little memory to run {weights.path}.")
+        self.weights, self.context_tokens = weights, context_tokens
+        self._context, self._cancelled = context, cancelled
+        self._recurrent = lib.llama_model_is_recurrent(weights.model) or lib.llama_model_is_hybrid(weights.model)
+        self._width = lib.llama_model_n_embd_inp(weights.model)
         self._tokens = lib.llama_batch_init(BATCH_TOKENS, 0, 1)
         self._embeddings = lib.llama_batch_init(BATCH_TOKENS, self._width, 1)
         self._memory = lib.llama_get_memory(context)
         self._lengths = [0] * (BRANCHES + 1)
-        self.context_tokens = context_tokens
 
     @property
     def length(self) -> int:
         """Of the trunk."""
-        return self._lengths[_TRUNK]
+        return self._lengths[TRUNK]
 
     def close(self) -> None:
         lib.llama_batch_free(self._tokens)
         lib.llama_batch_free(self._embeddings)
         lib.llama_free(self._context)
-        lib.llama_model_free(self._model)
-
-    def tokenize(self, text: str, control: bool = False) -> list[int]:
-        """Without `control`, text that looks like a control token stays text."""
-        data = text.encode(errors="replace")
-        tokens = (lib.llama_token * (len(data) + 1))()
-        return tokens[: lib.llama_tokenize(self._vocabulary, data, len(data), tokens, len(tokens), False, control)]
-
-    def piece(self, token: int) -> bytes:
-        buffer = ctypes.create_string_buffer(256)
-        return buffer[: lib.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, False)]  # type: ignore[return-value]
-
-    def ends_turn(self, token: int) -> bool:
-        return lib.llama_vocab_is_eog(self._vocabulary, token) or lib.llama_vocab_is_control(self._vocabulary, token)
+        self.weights.close()
 
     def rewind(self, length: int) -> None:
-        """Cut the trunk back to this length, and every branch off."""
-        for branch in range(BRANCHES):
-            lib.llama_memory_seq_rm(self._memory, branch, -1, -1)
-        lib.llama_memory_seq_rm(self._memory, _TRUNK, length, -1)
-        self._lengths = [0] * BRANCHES + [length]
+        """Cut every branch off, and the trunk back to at most this length.
+
+        A recurrent state cannot go back, and a sliding window may have lost its start. Then the whole trunk goes.
+        """
+        self.cut(range(BRANCHES))
+        length = min(length, self.length)
+        if self._recurrent or lib.llama_memory_seq_pos_min(self._memory, TRUNK) > 0:
+            length = 0
+        lib.llama_memory_seq_rm(self._memory, TRUNK, length, -1)
+        self._lengths[TRUNK] = length
 
     def erase(self) -> None:
         """Rewinding only marks the cache's cells as free. This overwrites them."""
         lib.llama_memory_clear(self._memory, True)
         self._lengths = [0] * (BRANCHES + 1)
 
-    def fork(self, count: int) -> None:
-        """Start this many new branches, numbered from 0, in place of any that there were."""
-        self.rewind(self.length)
-        for branch in range(count):
-            lib.llama_memory_seq_cp(self._memory, _TRUNK, branch, -1, -1)
-            self._lengths[branch] = self.length
+    def has(self, branch: int) -> bool:
+        return self._lengths[branch] > 0
+
+    def cut(self, branches: Iterable[int]) -> None:
+        for branch in branches:
+            lib.llama_memory_seq_rm(self._memory, branch, -1, -1)
+            self._lengths[branch] = 0
+
+    def fork(self, branch: int, source: int = TRUNK) -> None:
+        """Start this branch afresh, from the end of `source`."""
+        self.cut([branch])
+        lib.llama_memory_seq_cp(self._memory, source, branch, -1, -1)
+        self._lengths[branch] = self._lengths[source]
 
     def feed(self, tokens: Sequence[int]) -> np.ndarray:
         """Extend the trunk, and return the logits of the token that would come next."""
-        return self.grow({_TRUNK: tokens})[_TRUNK]
+        return self.grow({TRUNK: tokens})[TRUNK][0]
 
-    def grow(self, branches: Mapping[int, Sequence[int]]) -> dict[int, np.ndarray]:
-        """Extend each of these branches, and return its next token's logits."""
-        queue = [(branch, token) for branch, tokens in branches.items() for token in tokens]
-        ends = {branch: index for index, (branch, _) in enumerate(queue)}
-        logits = {}
-        for start in range(0, len(queue), BATCH_TOKENS):
-            part = queue[start : start + BATCH_TOKENS]
-            for index, (_, token) in enumerate(part):
+    def grow(self, branches: Mapping[int, Sequence[int]], every: bool = False) -> dict[int, list[np.ndarray]]:
+        """Extend each of these branches, and return the logits that follow its last new token, or `every` one."""
+        queue = [
+            (branch, token, every or index == len(tokens))
+            for branch, tokens in branches.items()
+            for index, token in enumerate(tokens, 1)
+        ]
+        logits: dict[int, list[np.ndarray]] = {branch: [] for branch in branches}
+        size = _OUTPUTS if every else BATCH_TOKENS
+        for first in range(0, len(queue), size):
+            part = queue[first : first + size]
+            for index, (_, token, _) in enumerate(part):
                 self._tokens.token[index] = token
-            wanted = {end - start: branch for branch, end in ends.items() if start <= end < start + len(part)}
-            self._decode(self._tokens, [branch for branch, _ in part], list(wanted))
-            for index, branch in wanted.items():
+            outputs = [index for index, (_, _, wanted) in enumerate(part) if wanted]
+            self._decode(self._tokens, [branch for branch, _, _ in part], outputs)
+            for index in outputs:
                 row = lib.llama_get_logits_ith(self._context, index)
-                logits[branch] = np.ctypeslib.as_array(row, (self._vocabulary_size,)).copy()
+                logits[part[index][0]].append(np.ctypeslib.as_array(row, (self.weights.vocabulary_size,)).copy())
         return logits
 
     def feed_embeddings(self, rows: np.ndarray) -> None:
         rows = np.ascontiguousarray(rows, np.float32).reshape(len(rows), self._width)
-        for start in range(0, len(rows), BATCH_TOKENS):
-            part = rows[start : start + BATCH_TOKENS]
+        for first in range(0, len(rows), BATCH_TOKENS):
+            part = rows[first : first + BATCH_TOKENS]
             ctypes.memmove(self._embeddings.embd, part.ctypes.data, part.nbytes)
-            self._decode(self._embeddings, [_TRUNK] * len(part), outputs=[])
+            self._decode(self._embeddings, [TRUNK] * len(part), outputs=[])
+
+    def feed_by(self, decode: Callable[[lib.llama_context_p], int], positions: int) -> None:
+        """Let another library extend the trunk by so many positions. `decode` returns llama.cpp's status."""
+        self._run(decode, long=True)
+        self._lengths[TRUNK] += positions
 
     def _decode(self, batch: lib.llama_batch, sequences: Sequence[int], outputs: Sequence[int]) -> None:
         """`sequences` says whose each row of the batch is, and `outputs` which rows get logits."""
-        if self._cancelled():
-            raise Cancelled
         batch.n_tokens, lengths = len(sequences), list(self._lengths)
         for index, sequence in enumerate(sequences):
             batch.pos[index] = lengths[sequence]  # type: ignore[call-overload]
@@ -173,11 +173,15 @@ class Llama:
             batch.seq_id[index][0] = sequence
             batch.logits[index] = index in outputs
             lengths[sequence] += 1
+        self._run(lambda context: lib.llama_decode(context, batch), long=len(sequences) > 8)
+        self._lengths = lengths
+
+    def _run(self, decode: Callable[[lib.llama_context_p], int], long: bool) -> None:
+        if self._cancelled():
+            raise Cancelled
         # The callback takes the GIL after every node, which is worth it only for a long batch.
-        long = len(sequences) > 8
         abort = lib.ggml_abort_callback(lambda _: self._cancelled()) if long else lib.ggml_abort_callback()
         lib.llama_set_abort_callback(self._context, abort, None)
-        if status := lib.llama_decode(self._context, batch):
+        if status := decode(self._context):
             self.rewind(self.length)
             raise Cancelled if status == _ABORTED else RuntimeError(f"llama_decode returned {status}")
-        self._lengths = lengths

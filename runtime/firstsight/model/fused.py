@@ -1,26 +1,24 @@
-"""Our model: the ONNX tower and projector with llama.cpp, in a child process, so that a crash costs only the detail."""
+"""Our model: the ONNX tower and projector with llama.cpp."""
 
 import time
-from collections.abc import Sequence
-from itertools import groupby
 from threading import Event
-from typing import Any
 
 import numpy as np
 
 from firstsight.bundle import Bundle
-from firstsight.bundle.manifest import Precision
-from firstsight.engines.supervisor import Supervised
-from firstsight.model import Asked, Completion, Handle
+from firstsight.bundle.manifest import LanguageSpec, Precision
+from firstsight.model import Handle
+from firstsight.model.hosted import Hosted
 from firstsight.model.inputs import inputs_of
 from firstsight.vision.sight import Glance
 
 DEADLINE_S = 30.0
 
 
-class FusedModel(Supervised):
+class FusedModel(Hosted):
     def __init__(self, bundle: Bundle, backend: str, precision: Precision) -> None:
-        super().__init__("firstsight.model.vlm", "the language model", DEADLINE_S, bundle, backend, precision)
+        super().__init__(DEADLINE_S, bundle, backend, precision)
+        assert isinstance(bundle.manifest.language, LanguageSpec)
         self._spec = bundle.manifest.language
         self.trust = self._spec.trust(bundle.form("tower", precision) if backend == "cpu" else "float16")
 
@@ -37,14 +35,3 @@ class FusedModel(Supervised):
         inputs, scene = inputs_of(glance.frame, glance.ranking, self._spec, segment)
         embedded, stages_ms = self.call("look", (inputs,), cancel)
         return Handle(embedded, ranking_ms | stages_ms, scene)
-
-    def complete(self, asked: Asked, cancel: Event) -> list[Completion]:
-        return self._by_picture("complete", asked, (), cancel)
-
-    def score(self, asked: Asked, texts: Sequence[str], cancel: Event) -> list[list[float]]:
-        return self._by_picture("score", asked, (texts,), cancel)
-
-    def _by_picture(self, method: str, asked: Asked, more: tuple[object, ...], cancel: Event) -> list[Any]:
-        """Prompts in a row about one picture are decoded side by side, which takes little longer than one."""
-        runs = ((handle, [prompt for _, prompt in run]) for handle, run in groupby(asked, lambda each: each[0]))
-        return [each for handle, prompts in runs for each in self.call(method, (handle.state, prompts, *more), cancel)]

@@ -1,0 +1,13 @@
+"""The language model that a bundle has."""
+
+from firstsight.bundle import Bundle
+from firstsight.bundle.manifest import PairSpec, Precision
+from firstsight.model.fused import FusedModel
+from firstsight.model.pair import PairModel
+
+
+def model_of(bundle: Bundle, backend: str, precision: Precision) -> FusedModel | PairModel:
+    spec = bundle.manifest.language
+    return (
+        PairModel(spec, bundle.file, backend) if isinstance(spec, PairSpec) else FusedModel(bundle, backend, precision)
+    )
