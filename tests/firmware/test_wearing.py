@@ -240,6 +240,17 @@ def test_an_outage_while_idle_is_announced_once(desk):
     assert desk.heard == clip("no_companion")
 
 
+def test_a_tone_that_the_answer_is_coming_renews_the_wait_and_does_not_end_it(desk):
+    desk.power_on().press()
+    coming = voice("coming", 40)
+    desk.wait(8000)
+    desk.tell(desk.chunks(coming, tone=True)[0])
+    desk.wait(8000)
+    assert desk.heard == CLICK + coming.pcm
+    desk.wait(5000)
+    assert desk.heard == CLICK + coming.pcm + clip("no_answer")
+
+
 def test_a_companion_that_falls_silent_mid_sentence_is_heard_within_three_seconds(desk):
     desk.power_on().press()
     desk.announce(SENTENCE)
