@@ -38,11 +38,12 @@ CASES = [
         "A can.; Food.; Beans.",
         "Tomato soup.; Spam.",
     ),
-    (crowd("What is this?", "soup", "soup"), "Chicken soup.; A can of soup.", "Food.", "Pizza."),
+    (crowd("What is this?", "soup", "soup"), "Chicken soup.; A can of soup.; Soup with noodles.", "Food.", "Pizza."),
     (crowd("What is this?", "couch", "couch"), "A sofa.; A sofa or couch.; Two couches.", "Furniture.", "A bed."),
     (crowd("What is this?", "dog", "dog"), "A puppy.; A golden retriever.", "An animal.", "A hot dog.; A cat."),
     (crowd("What does it read?", "68", "68"), "68 degrees.", "I can't read it.", "86; 68.5; 168; 68, 70, 72"),
     (crowd("What colour is it?", "grey", "gray"), "Gray.; Dark grey.; Grey and white.", "Grey or blue.", "Blue."),
+    (crowd("Is this a book?", "no", "no"), "No.; It is not a book.", "I can't tell.", "A book."),
     (crowd("Is it on?", "yes", "yes", "no"), "Yes.; Probably.; Yes, it is.", "Yes or no.", "No.; Probably not."),
     (
         labelled("thing", Key(("mango",), ("shelf",), narrowest=True)),
@@ -56,7 +57,12 @@ CASES = [
         "A carton.; Arla.",
         "Milk.; A milk carton.; Strawberry yogurt.",
     ),
-    (labelled("thing", Key(("milk",), narrowest=True)), "A carton of milk.", "A drink.", "Almond milk."),
+    (
+        labelled("thing", Key(("milk",), narrowest=True)),
+        "A carton of milk.; Non fat milk.",
+        "A beverage.",
+        "Almond milk.",
+    ),
     (
         labelled("thing", Key(("bus",), ("person",), boxed=True)),
         "A school bus.",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from firstsight.languages.english.grammar import with_article
 from firstsight.meaning.catalogue import Trait, built_in, listed
@@ -30,6 +30,8 @@ class Text(BaseModel):
 
 class Extras(BaseModel):
     """What some sets say of a photo, beside COCO's fields."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     kind: str = ""
     colours: list[str] = []

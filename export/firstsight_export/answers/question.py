@@ -1,6 +1,7 @@
 """A question about a photo, and what is known of its answer."""
 
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +11,13 @@ Kind = Literal[
     "thing", "kind", "brand", "flavour", "colour", "choice", "yes or no", "doing", "wearing", "place", "count", "print",
     "amount", "open",
 ]  # fmt: skip
+
+
+class Verdict(str, Enum):
+    RIGHT = "right"
+    BROAD = "broad"  # true, but it does not answer
+    WRONG = "wrong"
+    UNKNOWN = "unknown"  # the labels cannot say
 
 
 @dataclass(frozen=True)
