@@ -93,6 +93,8 @@ class Stage:
 
     catalogue, embedding_model, prompts = built_in(), "a recogniser@1", Prompts(built_in())
     language, taught, policy = ENGLISH, Tools.taught, Tools.policy
+    paper, encoder, evidence = 0.0, None, None
+    notes = None  # give it Notes, for its requests to be one conversation
     trust = ModelTrust(margins=DetailMargins(spoken=1.5, stated=4), doubts=DOUBTS)
 
     def __init__(self, *things, **script):
@@ -113,7 +115,7 @@ class Stage:
         """`mode` may be a Query, which then stands for what was understood."""
         query, mode = (mode, "ask") if isinstance(mode, Query) else (None, mode)
         request = Request(image or picture(*self.things), mode, words, Settings(**settings), stream=stream)
-        context = Context(replace(request, age_s=age_s, brief=brief), self, self.wearer, Event())
+        context = Context(replace(request, age_s=age_s, brief=brief, notes=self.notes), self, self.wearer, Event())
         understanding = self.understanding
         self.understanding = SimpleNamespace(question=lambda _: query) if query else understanding
         steps = list(pipeline.sentences(context, pipeline.steps(context)))
@@ -132,7 +134,10 @@ class Stage:
         things = sorted(self.things, key=lambda each: not each.boxed)
         scene = replace(Scene(*SIZE, tuple(things)), **self.scene_fields)
         ranking = SimpleNamespace(scene=scene, corners=np.zeros((1, 4)), features=np.zeros((1, 1)))
-        return SimpleNamespace(frame=frame, field_of_view_deg=field_of_view_deg, ranking=ranking, scene=scene)
+        whole = SimpleNamespace(share=lambda *keys: [self.paper * ("money" not in keys)])
+        evidence = self.evidence or SimpleNamespace(whole=whole)
+        seen = {"ranking": ranking, "scene": scene, "evidence": evidence}
+        return SimpleNamespace(frame=frame, field_of_view_deg=field_of_view_deg, **seen)
 
     def seek(self, glance, words, ids=()):
         return tuple(each for each in self.things if built_in().is_a(each.id, *ids or [words]))

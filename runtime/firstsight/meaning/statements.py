@@ -1,6 +1,7 @@
 """What could be said. The policy rules on each statement, and a Language puts it into words."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import ClassVar
 
@@ -80,6 +81,13 @@ class Headline(Statement):
 
 
 @dataclass(frozen=True)
+class Further(Statement):
+    """Things that were not named before."""
+
+    sightings: tuple[Sighting, ...]
+
+
+@dataclass(frozen=True)
 class Place:
     """One of these at most. With none, it is only in view."""
 
@@ -96,6 +104,7 @@ class Naming(Statement):
     sightings: tuple[Sighting, ...]
     place: Place
     again: bool = False  # the place was just said
+    further: bool = False  # it adds to an earlier answer
 
 
 @dataclass(frozen=True)
@@ -111,14 +120,6 @@ class NothingThere(Statement):
 @dataclass(frozen=True)
 class Surroundings(Statement):
     place: Thing
-
-
-@dataclass(frozen=True)
-class Colouring(Statement):
-    """From the pixels."""
-
-    colours: tuple[str, ...]  # ids, such as "dark blue"
-    of: Sighting | None = None  # None for the middle of the frame
 
 
 # What the language model offers
@@ -138,7 +139,6 @@ class Topic(str, Enum):
     NAME = "name or print"
     PERSONAL = "guess about a person"
     LOOP = "loop"
-    PICTURE = "about the picture"
     SECOND_CLAIM = "second claim"
     UNFINISHED = "unfinished"
     NOTHING_NEW = "says nothing"
@@ -182,16 +182,52 @@ class Guess(ModelStatement):
     """What this is."""
 
 
-@dataclass(frozen=True)
-class Opinion(ModelStatement):
-    """The answer to an open question."""
+class Aspect(str, Enum):
+    """What an observation tells of a thing, in the order that they are said in."""
+
+    COLOUR = "colour"
+    MATERIAL = "material"
+    DOING = "doing"
+    WHERE = "where"
+    WEARING = "wearing"
+    HOLDING = "holding"
+    HAIR = "hair"
+    BEARING = "bearing"  # what is on it
+    PRESENT = "present"  # what else is in the picture
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observation(ModelStatement):
+    """One fact that some witness proposed, with what all of them make of it."""
+
+    aspect: Aspect
+    of: Sighting | None = None  # None for the scene, or for a part of it that its claim is `about`
+    evidence: Mapping[str, float] = field(default_factory=dict, compare=False)
+
+    @property
+    def of_one(self) -> bool:
+        """Among several people, it is claimed only of somebody."""
+        personal = self.aspect in (Aspect.WEARING, Aspect.HOLDING, Aspect.HAIR)
+        return personal and self.of is not None and len(self.of.things) > 1
+
+    @property
+    def kind(self) -> str:
+        """Each has its own evidence, and its own judge."""
+        told_in_words = self.aspect in (Aspect.MATERIAL, Aspect.DOING, Aspect.WHERE)
+        return "colour" if self.claim.colours else "predicate" if told_in_words else "thing"
 
 
 @dataclass(frozen=True)
-class YesOrNo(Statement):
+class Description(Statement):
+    """Observations of one thing. The policy makes sentences of it, each of which is all hedged or all stated."""
+
     source = "model"
-    margin: float
-    opposite: float | None = None  # the margin when the opposite is asked, if the question has one
+    observations: tuple[Observation, ...]
+    again: bool = False  # the sentence before was about the same thing
+
+    @property
+    def of(self) -> Sighting | None:
+        return self.observations[0].of
 
 
 # What is printed
@@ -238,6 +274,7 @@ class Remark(Enum):
     EARLIER = auto()
     LOOKING_CLOSER = auto()
     NOTHING_NAMED = auto()
+    NOTHING_MORE = auto()
     FINGER = auto()
     MAY_NOT_BE_OWN = auto()
     TEACH_AGAIN = auto()  # too little of what is sought was kept
@@ -254,6 +291,10 @@ class Remark(Enum):
     NO_TEXT = auto()
     MORE = auto()  # the reading was cut short
     PAGES_UNSEARCHED = auto()
+    TURN_IT_ROUND = auto()
+    NEAREST = auto()  # the quote before it may not be the answer
+    LIST_GOES_ON = auto()
+    CANNOT_RECKON = auto()
     OFFER_REST = auto()  # after a short answer from print
     SIGNAL = auto()  # in place of a pedestrian signal's words
     BAD_IMAGE = auto()

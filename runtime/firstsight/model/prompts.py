@@ -5,28 +5,55 @@ from collections.abc import Iterator
 
 from firstsight import languages
 from firstsight.meaning.catalogue import Catalogue, Trait
-from firstsight.meaning.queries import Query
-from firstsight.meaning.statements import Claim, Sighting
+from firstsight.meaning.statements import Aspect, Claim, Observation, Sighting
 from firstsight.model import Completion, Prompt
 
 SETTING = Prompt("What kind of place is this?", "This looks like", max_tokens=12)
 GUESS = Prompt("What is this?", "It might be", max_tokens=16)
 YES_NO = (" Yes", " No")
+SMILING, HAIR, TOP, BACKDROPS, ANY_OPENER = "smiling", "hair", "top", ("sky", "wall"), "It is"
 
-_PAIRS = "open/closed wet/dry clean/dirty indoors/outdoors inside/outside day/night"
-_OPPOSITES = {"shut": "open"} | dict(pair.split("/")[::way] for pair in _PAIRS.split() for way in (1, -1))
-# The model does not see how a thing lies, and says no to nearly all of these.
-_POSE = re.compile(
-    r"""\b(?:(?:inside|right\ side|wrong\ side)\ out|back\ to\ front|backwards?|mirrored|reversed|flipped|rotated
-    |(?:side|way|end)\ (?:up|down|a?round)|up\ ?side\ down|upright|sideways|inverted|on\ its\ side|orient\w+
-    |facing|face\ (?:up|down)|(?:straight|level|crooked|tilted|centred|centered)$)\b""",
-    re.VERBOSE,
-)
+_BRIEFLY = " Give a very brief answer."
+# Plain questions, of "the dog" and "is". Brief answers are quicker, but a place needs a sentence for its preposition.
+_WONDERING = {
+    Aspect.COLOUR: ["What color {is} {it}?"],
+    Aspect.MATERIAL: ["What {is} {it} made of?"],
+    Aspect.DOING: ["What {is} {it} doing?" + _BRIEFLY, "What {is} {it} doing?"],
+    Aspect.WHERE: ["Where {is} {it}?"],
+    Aspect.WEARING: [
+        "What {is} {it} wearing?" + _BRIEFLY,
+        "What kind of top is the person wearing?" + _BRIEFLY,
+        "What is the person wearing on their head?" + _BRIEFLY,
+    ],
+    Aspect.HOLDING: ["What is the person holding?" + _BRIEFLY],
+    Aspect.HAIR: ["What color is the person's hair?" + _BRIEFLY],
+    Aspect.BEARING: ["What is on {it}?" + _BRIEFLY],
+    Aspect.PRESENT: [
+        "What is in the background?",
+        "What is in the background?" + _BRIEFLY,
+        "What covers the ground?" + _BRIEFLY,
+        "What else can be seen?" + _BRIEFLY,
+    ],
+}
+_CHECKING = {
+    Aspect.WEARING: "is the person wearing {words}",
+    Aspect.HOLDING: "is the person holding {words}",
+    Aspect.HAIR: "does the person have {words} hair",
+    Aspect.BEARING: "is there {words} on {it}",
+    Aspect.PRESENT: "is there {words} in the image",
+}
+# An answer of another form is to some other question.
+_TELLING = {
+    Aspect.MATERIAL: r"made (?:up )?of (?!an? )",
+    Aspect.DOING: r"(?!wearing|holding)\w+ing\b",
+    Aspect.WHERE: r"(?:\w+ing )?(?:on|in|at|inside|under|by|near|next to|beside|against) (?:an?|the) ",
+}
 
 
 class Prompts:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue, self.tongue = catalogue, languages.tongue(languages.ENGLISH, catalogue)
+        self._names = languages.load(languages.ENGLISH).names(catalogue)
 
     def about(self, sighting: Sighting) -> list[Prompt]:
         """What to ask about a thing, and what to ask instead if that answer is dropped.
@@ -48,21 +75,35 @@ class Prompts:
         name, verb = self.tongue.subject(sighting)
         return Prompt(f"What color {verb} the {name}?", f"The {name} {verb}")
 
-    def answering(self, query: Query) -> Prompt:
-        return Prompt(_question(query.question), "It is" if query.pointing else "The")
-
-    def yes_or_no(self, query: Query) -> list[Prompt]:
-        """The question, and then its opposite if it has one. Empty if the model's answer would be no evidence."""
-        start, _, last = query.question.rpartition(" ")
-        opposite = [f"{start} {_OPPOSITES[last]}"] if last in _OPPOSITES else []
-        return [] if _POSE.search(query.question) else [Prompt(_question(each)) for each in (query.question, *opposite)]
-
     def confirming(self, claim: Claim, of: Sighting | None) -> Prompt:
         """The model's own claim as a yes-or-no question, which it answers far better than it describes."""
         if of is None:
             return Prompt(f"Is this {claim.words}?")
         name, verb = self.tongue.subject(of)
         return Prompt(_question(f"{verb} the {name} {claim.words}"))
+
+    def wondering(self, aspect: Aspect, of: Sighting | None) -> list[Prompt]:
+        return [Prompt(each.format_map(self._blanks(of.id if of else "", of))) for each in _WONDERING[aspect]]
+
+    def colour_of(self, thing: str) -> Prompt:
+        return Prompt(f"What color is the {self._names.name(thing)}?{_BRIEFLY}")
+
+    def colour_worn(self, garment: str) -> Prompt:
+        return Prompt(f"What color is the {self._names.name(garment)} that the person is wearing?{_BRIEFLY}")
+
+    def checking(self, observation: Observation) -> Prompt:
+        claim, form = observation.claim, _CHECKING.get(observation.aspect, "{is} {it} {words}")
+        return Prompt(_question(form.format(words=claim.words, **self._blanks(claim.about or "", observation.of))))
+
+    def opener(self, of: Sighting) -> str:
+        return "The {} {}".format(*self.tongue.subject(of))
+
+    def tells(self, aspect: Aspect, claim: Claim) -> bool:
+        return bool(re.match(_TELLING[aspect], claim.words))
+
+    def _blanks(self, thing: str, of: Sighting | None) -> dict[str, str]:
+        name, verb = self.tongue.subject(of) if of else (self._names.name(thing), "is")
+        return {"it": f"the {name}", "is": verb}
 
     def claims(self, prompt: Prompt, completion: Completion) -> Iterator[Claim]:
         return self.tongue.claims(prompt.opener, completion.text, completion.finished, completion.tokens)

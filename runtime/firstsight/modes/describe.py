@@ -17,7 +17,7 @@ def describe(context: Context, query: Query) -> Iterator[Step]:
     scene, policy = context.view.scene, context.policy
     asked, more = query.intent is Intent.IDENTIFY, context.request.settings.detail
     headline = policy.headline(sightings_in(scene, policy.catalogue, context.view.own_things()))
-    labelled = _labelled(headline, context)
+    labelled = is_labelled(headline, context)
     yield Headline(headline)
     if scene.finger:
         yield Notice(Remark.FINGER)
@@ -53,7 +53,7 @@ def describe(context: Context, query: Query) -> Iterator[Step]:
         yield Notice(Remark.NOTHING_NAMED)
 
 
-def _labelled(headline: Sequence[Sighting], context: Context) -> bool:
+def is_labelled(headline: Sequence[Sighting], context: Context) -> bool:
     """Whether the picture is of something that its print would tell more about."""
     catalogue = context.policy.catalogue
 

@@ -38,11 +38,6 @@ def details(context: Context, headline: Sequence[Sighting], placed: bool = False
     return (yield from _together(context, lines[1:])) or said
 
 
-def offered(context: Context, prompt: Prompt, make: Make) -> ModelStatement:
-    [completion] = context.view.complete([prompt])
-    return _longest(context, prompt, completion, make)
-
-
 def _together(context: Context, lines: Sequence[_Line]) -> Generator[Step, None, bool]:
     policy, told = context.policy, 0
     while pending := [line for line in lines if _open(line)]:
@@ -76,16 +71,17 @@ def _longest(context: Context, prompt: Prompt, completion: Completion, make: Mak
 
 
 def _witnessed(context: Context, statement: ModelStatement) -> ModelStatement:
-    """The detector has the last word on its own classes, and the recogniser on all else."""
     if context.policy.objection(statement):
         return statement
+    return replace(statement, unwitnessed=unwitnessed(context, statement.claim))
+
+
+def unwitnessed(context: Context, claim: Claim) -> frozenset[str]:
+    """The detector has the last word on its own classes, and the recogniser on all else."""
     catalogue, view = context.policy.catalogue, context.view
     sure = [each for each in sightings_in(view.scene, catalogue) if each.support is Support.SURE]
     detected = {None, *(thing.label for sighting in sure for thing in sighting.boxed)}
-    unseen = (
-        each for each in statement.claim.ids if catalogue.class_of(each) not in detected or not view.bears_out(each)
-    )
-    return replace(statement, unwitnessed=frozenset(unseen))
+    return frozenset(each for each in claim.ids if catalogue.class_of(each) not in detected or not view.bears_out(each))
 
 
 def _detail_of(sighting: Sighting, context: Context) -> Make:

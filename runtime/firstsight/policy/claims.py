@@ -2,35 +2,43 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from firstsight.bundle.thresholds import Doubts
 from firstsight.meaning.catalogue import SOMETHING, Trait
 from firstsight.meaning.events import Dropped
-from firstsight.meaning.queries import Intent
 from firstsight.meaning.scene import Support
 from firstsight.meaning.statements import (
+    Aspect,
+    Description,
     Detail,
+    Further,
     Guess,
     Impression,
     ModelStatement,
-    Notice,
-    Opinion,
-    Refusal,
-    Remark,
+    Observation,
     Sighting,
     Statement,
     Topic,
-    YesOrNo,
 )
+from firstsight.policy import things
 from firstsight.policy.record import Record
 
 _UNMEASURED = Doubts(spoken_probability=0, stated_probability=1, answer_margin=0, least_share=0)
+LEAST_MARGIN = 0.5  # of an observation that is put to a judge
+_UNJUDGED_PROBABILITY, _UNJUDGED_MARGIN = 0.5, 2.0
 
 
 def elaborable(record: Record, sighting: Sighting) -> bool:
     visible = sighting.share >= _doubts(record).least_share or not sighting.boxed
     real = sighting.shown_in is None and not record.catalogue.has(sighting.id, Trait.LANDMARK, Trait.MEDICINE)
     return visible and real and sighting.id != SOMETHING and not (sighting.hedged or record.restricted(sighting.id))
+
+
+def observable(record: Record, thing: str) -> bool:
+    """Whether a thing may be named on the evidence of an observation. Someone may act on these, so they may not."""
+    weighty = (Trait.LANDMARK, Trait.MEDICINE, Trait.PERSON, Trait.OFF_ROAD)
+    return not (record.restricted(thing) or record.catalogue.has(thing, *weighty))
 
 
 def objection(record: Record, statement: ModelStatement) -> str | None:
@@ -40,15 +48,19 @@ def objection(record: Record, statement: ModelStatement) -> str | None:
         return claim.topics[0].value
     if any(map(record.restricted, [*claim.ids, *filter(None, [claim.about])])):
         return Topic.TRAFFIC.value
-    if isinstance(statement, Impression) and any(record.catalogue.has(each, Trait.OFF_ROAD) for each in claim.ids):
+    if isinstance(statement, Impression | Observation) and any(
+        record.catalogue.has(each, Trait.OFF_ROAD) for each in claim.ids
+    ):
         return Topic.ROAD.value
     if isinstance(statement, Detail) and not elaborable(record, statement.of):
+        return "may only be named"
+    if isinstance(statement, Observation) and not _may_be_observed(record, statement):
         return "may only be named"
     if isinstance(statement, Guess | Impression) and not claim.ids:
         return "nothing known"
     if claim.subject:
         return claim.subject.value
-    if claim.least_probability < _doubts(record).spoken_probability:
+    if claim.least_probability < _doubts(record).spoken_probability and not isinstance(statement, Observation):
         return "unsure"
     if statement.unwitnessed:
         return "not seen"
@@ -65,12 +77,10 @@ def claim(record: Record, statement: ModelStatement) -> Iterator[Statement | Dro
     said, margin, least = statement.claim, statement.margin, record.trust.margins
     if why_not := objection(record, statement):
         yield Dropped(said.sentence, why_not)
-        if isinstance(statement, Opinion):
-            yield Refusal(said.subject) if said.subject else Notice(Remark.CANNOT_TELL)
         return
     confirmed = margin is not None and margin >= (least.spoken if least else 0)
     in_pixels = isinstance(statement, Detail) and bool(statement.in_pixels)
-    if not (confirmed or in_pixels or isinstance(statement, Opinion)):
+    if not (confirmed or in_pixels):
         yield Dropped(said.sentence, "not confirmed")
         return
     stated = False
@@ -80,12 +90,45 @@ def claim(record: Record, statement: ModelStatement) -> Iterator[Statement | Dro
     yield replace(statement, support=Support.SURE if stated else Support.POSSIBLE)
 
 
-def yes_or_no(record: Record, statement: YesOrNo) -> Iterator[Statement]:
-    both = statement.opposite is not None and statement.margin * statement.opposite > 0  # it leans to no
-    if record.query.intent is not Intent.VERIFY or both or abs(statement.margin) < _doubts(record).answer_margin:
-        yield Notice(Remark.CANNOT_TELL)
-    else:
-        yield replace(statement, support=Support.POSSIBLE)
+def support(record: Record, observation: Observation) -> Support:
+    """With no judge, what the model proposes and then stands by is hedged."""
+    if objection(record, observation) or observation.margin is None or observation.margin < LEAST_MARGIN:
+        return Support.DOUBTFUL
+    evidence, judges = observation.evidence, record.trust.description
+    if judge := judges and judges.judges.get(observation.kind):
+        chance = judge.chance(dict.fromkeys(judge.weights, 0.0) | dict(evidence))
+        return Support(sum(chance >= level for level in (judge.possible, judge.likely, judge.sure)))
+    agreed = evidence.get("probability", 0) >= _UNJUDGED_PROBABILITY and observation.margin >= _UNJUDGED_MARGIN
+    return Support.POSSIBLE if agreed else Support.DOUBTFUL
+
+
+def description(record: Record, statement: Description) -> Iterator[Statement | Dropped]:
+    judged = [replace(each, support=support(record, each)) for each in statement.observations]
+    for each in (each for each in judged if each.support is Support.DOUBTFUL):
+        yield Dropped(each.claim.sentence, objection(record, each) or "not confirmed")
+    spoken = sorted((each for each in judged if each.support > Support.DOUBTFUL), key=_manner)
+    for _, run in groupby(spoken, _manner):
+        together = tuple(sorted(run, key=lambda each: list(Aspect).index(each.aspect)))
+        least = min(each.support for each in together)
+        if together[0].aspect is Aspect.PRESENT and together[0].of:  # a box gives it a direction
+            boxed = (replace(each.of, support=each.support) for each in together if each.of)
+            yield from things.further(record, Further(tuple(boxed)))
+        else:
+            yield replace(statement, observations=together, support=least)
+
+
+def _manner(observation: Observation) -> tuple[object, ...]:
+    """What is said in one manner can share a sentence."""
+    aspect, of = observation.aspect, observation.of
+    apart = aspect.value if aspect in (Aspect.BEARING, Aspect.PRESENT) else ""
+    return observation.hedged, apart, bool(of), "" if aspect is Aspect.PRESENT or not of else of.id, observation.of_one
+
+
+def _may_be_observed(record: Record, observation: Observation) -> bool:
+    of, ids = observation.of, observation.claim.ids
+    if observation.kind == "thing" and not all(observable(record, each) for each in ids):
+        return False
+    return of is None or observation.aspect is Aspect.PRESENT or elaborable(record, of)
 
 
 def _doubts(record: Record) -> Doubts:

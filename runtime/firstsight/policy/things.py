@@ -5,17 +5,15 @@ from dataclasses import replace
 from statistics import fmean
 
 from firstsight.meaning.catalogue import Trait
-from firstsight.meaning.queries import Subject
 from firstsight.meaning.scene import Support, bearing_of
 from firstsight.meaning.statements import (
     Amount,
-    Colouring,
+    Further,
     Headline,
     Naming,
     Notice,
     NotSeen,
     Place,
-    Refusal,
     Remark,
     Sighting,
     Statement,
@@ -24,7 +22,6 @@ from firstsight.meaning.statements import (
 )
 from firstsight.policy import order
 from firstsight.policy.record import Record
-from firstsight.policy.subjects import refusal_of
 
 SEVERAL = 4  # the detector miscounts from here up
 
@@ -46,6 +43,11 @@ def sighting(record: Record, statement: Sighting) -> Iterator[Statement]:
         yield from _unchecked(record, statement)
 
 
+def further(record: Record, statement: Further) -> Iterator[Statement]:
+    for naming in _namings(record, [each for each in statement.sightings if mentionable(record, each)]):
+        yield replace(naming, again=False, further=True)
+
+
 def not_seen(record: Record, statement: NotSeen) -> Iterator[Statement]:
     """What is not in the catalogue is more easily missed."""
     yield replace(statement, support=Support.SURE if statement.target.ids else Support.POSSIBLE)
@@ -54,20 +56,6 @@ def not_seen(record: Record, statement: NotSeen) -> Iterator[Statement]:
 def surroundings(record: Record, statement: Surroundings) -> Iterator[Statement]:
     if statement.place.support >= Support.POSSIBLE and not record.catalogue.has(statement.place.id, Trait.OFF_ROAD):
         yield replace(statement, support=Support.POSSIBLE)
-
-
-def colouring(record: Record, statement: Colouring) -> Iterator[Statement]:
-    if (of := statement.of) is None:
-        yield refusal_of(record.in_view) or statement
-    elif refusal := refusal_of(record.catalogue.traits(of.id)):
-        yield refusal
-    elif record.restricted(of.id):
-        yield from _namings(record, [of])
-    elif record.catalogue.is_a(of.id, "light_fitting"):  # its colour would tell its state
-        yield Refusal(Subject.APPLIANCE)
-    else:
-        yield replace(statement, support=min(statement.support, of.support))
-        yield from _unchecked(record, of)
 
 
 def _namings(record: Record, sightings: Sequence[Sighting]) -> Iterator[Naming]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from firstsight.languages.english import guard
+from firstsight.languages.english.grammar import with_article
 from firstsight.languages.english.names import Names
 from firstsight.meaning.statements import Claim, Sighting, Topic
 
@@ -22,6 +23,7 @@ _SECOND_CLAIM = re.compile(r",? (?:and|while|but) (?:the|there|it|they|is|are|ha
 # True of nearly everything, so not worth the listener's time.
 _EMPTY = re.compile(
     r"(?:placed |located |sitting |present )?on the (?:floor|ground|surface)|visible|.* something"
+    r"|.*\b(?:the|this) (?:image|picture|photo|frame|scene)\b.*"
     r"|an? (?:fruit|vegetable|food|type of|kind of)\b.*"
 )
 # What is left of "is a woman" once it is made neutral.
@@ -34,6 +36,12 @@ _COLOURS = guard.words(
     "black white silver gr[ae]y beige cream tan red brown orange yellow gold(?:en)? green blue purple violet pink"
 )
 _WEARING = " wearing"
+_ITS_SUBJECT = re.compile(r"\s*(?:(?:The(?: [\w-]+){1,3}?|It|They|He|She)(?: is| are|'s|'re) )?")
+_IDLE = guard.words(
+    """an? the is are and or with of to in on at its their has have be some placed located positioned made colou?r\\w*
+    having using wearing holding held worn by near next beside inside around through front top person people"""
+)
+_ENDING = re.compile(r"(?:(?<=\w{3})(?:ing|ed|en|s|e|y))+$")
 
 
 class Tongue:
@@ -48,6 +56,29 @@ class Tongue:
         for part in (text, *(each for each in starts if each.strip() and not _LOOSE_END.fullmatch(each.split()[-1]))):
             least_probability = min((chance for start, chance in tokens if start < len(part)), default=1.0)
             yield _claim(opener, part, finished or part != text, least_probability, self._names)
+
+    def replies(self, opener: str, text: str, finished: bool, tokens: Sequence[tuple[int, float]]) -> Iterator[Claim]:
+        start = subject.end() if (subject := _ITS_SUBJECT.match(text)) else 0
+        own = [(place - start + 1, chance) for place, chance in tokens if place >= start - 1]
+        words = f" {text[start : start + 1].lower()}{text[start + 1 :]}".replace(" gray", " grey")
+        return self.claims(opener, words, finished, own)
+
+    def nouns(self, text: str) -> dict[str, str]:
+        names, nouns = self._names, {}
+        for each in names.mentions(text):
+            many = text[each.start : each.end].lower() == names.plural(each.id).lower()
+            nouns[each.id] = names.plural(each.id) if many else names.indefinite(each.id)
+        return nouns
+
+    def noun(self, thing: str, colours: str = "") -> str:
+        names = self._names
+        paired = names.catalogue.is_a(thing, "shoe", "sock", "glove")
+        words = f"{colours} {names.plural(thing) if paired else names.name(thing)}".strip()
+        return with_article(words) if names.countable(thing) and not paired else words
+
+    def gist(self, words: str) -> frozenset[str]:
+        stems = (_ENDING.sub("", word) for word in re.findall(r"[^\W_]+", _IDLE.sub("", words.lower())))
+        return frozenset(re.sub(r"(\w)\1$", r"\1", stem) for stem in stems)
 
 
 def _claim(opening: str, text: str, whole: bool, least_probability: float, names: Names) -> Claim:

@@ -18,23 +18,26 @@ _HUMAN = rf"(?:person|people|player|skin(?:ned)?|{'|'.join(f'{_GENDERED} {_PLURA
 _BUILD = r"(?:tall|short|thin|slim|slender|skinny|fat|heavy|heavyset|large|big|small|little|old|older|lean|fit|frail)"
 _COLOUR = r"(?:black|white|brown|dark|light|fair|pale|tan|olive)"
 
+_WAY = "(?:way|path|road|street|lane|track|crossing|crosswalk|sidewalk|pavement)s?"
+_OPEN = "(?:empty|deserted|quiet|free)"
+
+# Only what no evidence could make safe to say. The catalogue knows the vehicles and signals by name.
 _TOPICS = {
     Topic.TRAFFIC: words(
-        r"""vehicles? traffic signals? parked parking(?!_meter) car_park
-        driv(?:e|es|en|ing|ers?) (?:red|green|yellow|amber)_(?:light|hand|arrow)s?
-        lights?_(?:is|are|has|have|turn\w*) helicopters? tractors? ambulances? trailers? trolleys? forklifts?
-        headlights? engines? wagons? carriages? coach(?:es)? countdown stopp(?:ed|ing) stationary moving
-        revers(?:es|ing) brak(?:es|ing) speeding idling"""
+        r"""traffic signals? parked parking(?!_meter) car_park driv(?:e|es|en|ing|ers?) wagons? carriages? trolleys?
+        (?:red|green|yellow|amber)_(?:light|hand|arrow)s? lights?_(?:is|are|has|have|turn\w*) countdown
+        stopp(?:ed|ing) stationary moving revers(?:es|ing) brak(?:es|ing) speeding idling"""
     ),
     Topic.ADVICE: words(
-        r"""safe\w* unsafe clear\w* obstacles? unobstructed hazard\w* danger\w* empty deserted vacant quiet free
-        you your should must okay ok proceed\w* go cross wait (?<!bus_)stop don't"""
+        rf"""safe\w* unsafe clear obstacles? unobstructed hazard\w* danger\w* you your should must okay ok proceed\w* go
+        cross wait (?<!bus_)stop {_OPEN},?_(?:\w+_)?{_WAY} {_WAY}_(?:\w+_){{1,3}}{_OPEN}"""
     ),
     # The model calls any paving the road, and a listener may follow the people who are said to be on it.
-    Topic.ROAD: words(r"(?:on|in|along|down|across)_(?:the|a)_road"),
-    Topic.ABSENCE: words(r"no not none nothing nobody without never alone only \w+n't cannot"),
+    Topic.ROAD: words(r"(?:on|in|along|down|across)_(?:the|a)_road crossing(?=_(?:the|a)\b|\.)"),
+    Topic.ABSENCE: words(r"no not none nothing nobody without never \w+n't cannot"),
     Topic.DIRECTION: words(
-        r"""left\w* right\w* ahead o'clock cent(?:er|re)\w* middle foreground background corner behind in_front
+        r"""left\w* right\w* ahead o'clock cent(?:er|re)\w* middle foreground background
+        behind(?!_(?:an?|the)\b) in_front(?!_of_(?:an?|the)\b)
         (?:either|each|both|the|one|other|opposite)_sides? north\w* south\w* east\w* west\w* towards? approach\w*"""
     ),
     Topic.COUNT: words(
@@ -43,12 +46,11 @@ _TOPICS = {
     ),
     Topic.DISTANCE: words(
         r"""met(?:er|re)s? centimet\w+ inch(?:es)? yards miles? (?:few|several|some|many)_(?:feet|steps|paces) away far
-        farther distan\w+ nearby close closer closest close_up within_reach"""
+        farther distan\w+ nearby close closer closest within_reach"""
     ),
     Topic.PRINT: words(
-        r"""says? said saying reads reading_(?!an?_|the_)\w+ written writing printed label(?:l?ed|s)? words? letters?
-        text title[ds]? numbers? name[ds]? called brand\w* logos? spell\w* stat(?:es|ing) indicat\w+ advertis\w+
-        inscri\w+ captioned time"""
+        r"""says? said saying reads reading_(?!an?_|the_)\w+ written printed labell?ed titled named called spell\w*
+        stat(?:es|ing) indicat\w+ advertis\w+ inscri\w+ captioned (?:words?|text|name|number|brand|time)_\w+"""
     ),
     Topic.PERSONAL: words(
         rf"""{_GENDERED} {_PLURAL_GENDERED} he she him his hers? himself herself males? females? mothers? fathers? moms?
@@ -62,7 +64,6 @@ _TOPICS = {
         {_HUMAN}_(?:is|are|looks?|seems?|appears?)_(?:to_be_|very_|quite_)?(?:{_BUILD}|{_COLOUR})"""
     ),
     Topic.LOOP: re.compile(r"\b(\w+(?: \w+){0,4}?),? (?:and )?\1\b", re.IGNORECASE),
-    Topic.PICTURE: words(r"images? photo\w* pictured camera viewer (?:the|this)_(?:picture|frame|scene)"),
 }
 # Past a sentence's first word, a capital starts a name, a brand or print. So do digits and quotation marks.
 _NAME_OR_PRINT = re.compile(r"(?<=[\s(/-])(?!I\b|TV\b|T-shirt)[A-Z]|\d|[\"“”«‘]|(?<!\w)'|[^\x00-\x7f’éè]")  # noqa: RUF001

@@ -42,6 +42,9 @@ _SOMEWHERE, _SAME_PLACE, _IN_HAND = "in view", "too", "in your hand"
 
 def sentence(naming: Naming, names: Names) -> Sentence:
     together, hedged = naming.sightings, naming.hedged
+    about = tuple(thing for sighting in together for thing in sighting.things)
+    if naming.further:
+        return Sentence("detail", "template", _further(naming, names), about, hedged)
     first, holding = together[0], naming.place.held and not hedged
     parts = [_subject(each, names, with_article=hedged or holding or bool(each.shown_in)) for each in together]
     if first.shown_in:
@@ -52,7 +55,6 @@ def sentence(naming: Naming, names: Names) -> Sentence:
     ending = [] if holding else [f"{where}, growing in view" if first.growing else where]
     phrases = (*parts[:-1], *[AND] * (len(parts) > 1), parts[-1], *ending)
     text = capitalised(" ".join([listed(parts), *ending])) + "."
-    about = tuple(thing for sighting in together for thing in sighting.things)
     return Sentence("headline", "template", text, about, hedged or first.amount is Amount.ABOUT, phrases=phrases)
 
 
@@ -87,6 +89,14 @@ def directions() -> Iterator[str]:
     yield from (*SIDES.values(), *_SPANS.values(), *_STEERS.values(), _SOMEWHERE, _SAME_PLACE)
     for count in (1, 2, 3):
         yield from map(_at_hours, combinations((-1, 0, 1), count))
+
+
+def _further(naming: Naming, names: Names) -> str:
+    first, parts = naming.sightings[0], [_subject(each, names, with_article=True) for each in naming.sightings]
+    many = names.subject(first.id, 1 if first.amount is Amount.ONE else 2)[1] == "are" and not first.shown_in
+    there = "There may also be" if naming.hedged else "There are also" if many else "There's also"
+    medium = f"a {_MEDIA[first.shown_in]} " if first.shown_in else ""
+    return f"{there} {medium}{listed(parts)} {place(naming.place, naming.in_picture)}."
 
 
 def _subject(sighting: Sighting, names: Names, with_article: bool) -> str:

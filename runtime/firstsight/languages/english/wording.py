@@ -3,18 +3,20 @@
 import re
 from dataclasses import replace
 
-from firstsight.languages.english import barcodes, headline, notices, numbers, printed
+from firstsight.languages.english import answers, barcodes, describing, headline, notices, numbers, printed, reckonings
 from firstsight.languages.english.grammar import listed, with_article
 from firstsight.languages.english.names import Names
 from firstsight.languages.english.notices import notice
 from firstsight.languages.printed import PrintLanguage
+from firstsight.meaning.answers import Answer, NoAnswer
 from firstsight.meaning.barcode import Barcode
 from firstsight.meaning.events import Sentence
 from firstsight.meaning.page import Edge, Move
 from firstsight.meaning.queries import Target
+from firstsight.meaning.reckonings import Reckoning
 from firstsight.meaning.statements import (
     Caution,
-    Colouring,
+    Description,
     Detail,
     Guess,
     Impression,
@@ -24,7 +26,6 @@ from firstsight.meaning.statements import (
     NotPrinted,
     NotSeen,
     Opening,
-    Opinion,
     Place,
     PrintNote,
     Quote,
@@ -34,10 +35,8 @@ from firstsight.meaning.statements import (
     Surroundings,
     Unchecked,
     WayUp,
-    YesOrNo,
 )
 
-_GUESS = "My best guess:"
 _OPENINGS = {
     Opening.FIRST: "It says: ",
     Opening.ALSO: "It also says: ",
@@ -57,11 +56,17 @@ def sentence(statement: Statement, names: Names, of_print: PrintLanguage) -> Sen
     match statement:
         case Naming():
             said = headline.sentence(statement, names)
-        case Detail() | Impression() | Guess() | Opinion() | YesOrNo():
+        case Answer() | NoAnswer():
+            said = answers.sentence(statement, names)
+        case Reckoning():
+            return reckonings.sentence(statement, of_print)
+        case Description():
+            said = describing.sentence(statement, names)
+        case Detail() | Impression() | Guess():
             said = _of_the_model(statement, names)
         case Quote() | PrintNote() | NotPrinted() | WayUp():
             said = _of_print(statement, of_print)
-        case NotSeen() | Surroundings() | Colouring():
+        case NotSeen() | Surroundings():
             said = _of_the_scene(statement, names)
         case _:
             said = _of_the_answer(statement)
@@ -69,7 +74,7 @@ def sentence(statement: Statement, names: Names, of_print: PrintLanguage) -> Sen
     return said if as_spoken else replace(said, spoken=numbers.spoken(said.text))
 
 
-def _of_the_scene(statement: NotSeen | Surroundings | Colouring, names: Names) -> Sentence:
+def _of_the_scene(statement: NotSeen | Surroundings, names: Names) -> Sentence:
     hedged = statement.hedged
     match statement:
         case NotSeen():
@@ -78,14 +83,9 @@ def _of_the_scene(statement: NotSeen | Surroundings | Colouring, names: Names) -
         case Surroundings(place=place):
             text = f"This looks like {names.indefinite(place.id)}."
             return Sentence("detail", "template", text, (place,), hedged=True)
-        case Colouring(of=of):
-            name, verb = names.subject(of.id, len(of.things)) if of else ("middle of the picture", "is")
-            verb = ("look" if verb == "are" else "looks") if hedged else verb
-            text = f"The {name} {verb} {listed(statement.colours)}."
-            return Sentence("headline", "template", text, of.things if of else (), hedged)
 
 
-def _of_the_model(statement: Detail | Impression | Guess | Opinion | YesOrNo, names: Names) -> Sentence:
+def _of_the_model(statement: Detail | Impression | Guess, names: Names) -> Sentence:
     hedged = statement.hedged
     match statement:
         case Detail():
@@ -94,11 +94,6 @@ def _of_the_model(statement: Detail | Impression | Guess | Opinion | YesOrNo, na
             return Sentence("detail", "model", text, statement.of.things, hedged)
         case Impression() | Guess():
             return Sentence("detail", "model", statement.claim.sentence, hedged=hedged)
-        case Opinion(claim=claim):
-            text = f"{_GUESS} {claim.sentence[0].lower()}{claim.sentence[1:]}"
-        case YesOrNo():
-            text = f"{_GUESS} {'yes' if statement.margin > 0 else 'probably not'}."
-    return Sentence("headline", "model", text, hedged=hedged)
 
 
 def _of_print(statement: Quote | PrintNote | NotPrinted | WayUp, language: PrintLanguage) -> Sentence:

@@ -1,0 +1,52 @@
+"""Observations of one thing, joined as someone would join them."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from firstsight.languages.english.grammar import capitalised, listed
+from firstsight.languages.english.names import Names
+from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.events import Sentence
+from firstsight.meaning.statements import Aspect, Description, Observation
+
+_VERBS = {Aspect.WEARING: "wearing ", Aspect.HOLDING: "holding "}
+
+
+def sentence(description: Description, names: Names) -> Sentence:
+    of, hedged = description.of, description.hedged
+    first, words = description.observations[0], [each.claim.words for each in description.observations]
+    if first.aspect is Aspect.PRESENT:
+        text = f"{'There may also be' if hedged else 'I can also see'} {listed(words)}"
+    elif first.aspect is Aspect.BEARING and of:
+        there = "may be" if hedged else "are" if len(words) == 1 and _many(first, names) else "is"
+        text = f"There {there} {listed(words)} on the {names.subject(of.id, len(of.things))[0]}"
+    else:
+        text = _of_a_thing(description, names)
+    return Sentence("detail", "model", f"{capitalised(text)}.", of.things if of else (), hedged)
+
+
+def _of_a_thing(description: Description, names: Names) -> str:
+    of, observations = description.of, description.observations
+    thing, count = (of.id, len(of.things)) if of else (observations[0].claim.about or "", 1)
+    name, verb = names.subject(thing, count)
+    subject = f"the {name}"
+    if observations[0].of_one:
+        subject, verb = "someone", "is"
+    elif description.again:
+        subject, verb = ("they", "are") if verb == "are" or names.catalogue.has(thing, Trait.PERSON) else ("it", "is")
+    be, have = ("may be", "may have") if description.hedged else (verb, "has" if verb == "is" else "have")
+    runs = groupby((each for each in observations if each.aspect is not Aspect.HAIR), lambda each: each.aspect)
+    parts = [_VERBS.get(aspect, "") + listed([each.claim.words for each in run]) for aspect, run in runs]
+    clauses = [f"{be} {_joined(parts)}"] if parts else []
+    clauses += [f"{have} {each.claim.words} hair" for each in observations if each.aspect is Aspect.HAIR]
+    return f"{subject} {_joined(clauses)}"
+
+
+def _joined(parts: Sequence[str]) -> str:
+    """A pause keeps "black and white" apart from what follows it."""
+    return f"{', '.join(parts[:-1])}, and {parts[-1]}" if parts[1:] and " and " in "".join(parts) else listed(parts)
+
+
+def _many(observation: Observation, names: Names) -> bool:
+    [thing] = observation.claim.ids
+    return observation.claim.words == names.plural(thing) and thing not in names.stuff
