@@ -71,6 +71,9 @@ def test_reading_takes_a_larger_picture_and_markup_stays_text(companion, paired,
         paired.waits()
     paired.click("Louder")
     paired.reads("Volume 95.")
+    read = companion.requests[-1]
+    paired.click("Tell me more")
+    paired.until(lambda: (companion.requests[-1].mode, companion.requests[-1].image) == ("more", read.image))
 
 
 def test_a_screen_reader_speaks_in_place_of_piper_and_the_choice_is_kept(companion, paired, page):

@@ -163,7 +163,7 @@ def _subjects(photo: datasets.Photo, by_captions: Sequence[str], catalogue: Cata
             yield "main", subject
             yield from [("animal", subject)] * catalogue.has(catalogue.id_of(label), Trait.ANIMAL)
     if len(single) > 1:
-        yield "two", Subject(photo.path, *single[:2])
+        yield "two", Subject(photo.path, single[0], single[1])
     for label in [each for each in plain if len(boxes[each]) > 1][:1]:
         yield "many", Subject(photo.path, label)
         if len(boxes[label]) == 2 and boxes[label][1].area >= least_px:

@@ -234,7 +234,7 @@ class Dialogue:
                 floor.presence.greet()
             case "listen":
                 spoken_of = floor.keeper.spoken_of
-                listening = Listening(floor.device, control, now_s, spoken_of and spoken_of.notes)
+                listening = Listening(floor.device, control, now_s, spoken_of.notes if spoken_of else None)
                 spoken.listen(floor, listening, picture, now_s)
             case command:
                 commands.obey(floor, command, now_s)

@@ -5,6 +5,7 @@ when nothing has changed, when the camera shows nothing in its place, or when th
 """
 
 from dataclasses import replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 from firstsight.errors import FirstsightError
@@ -27,6 +28,12 @@ _OF_PLACES = (Intent.FIND, Intent.SIDES)
 _AIMED_AT_SHARE = 0.1  # of the frame
 
 
+class _Picture(Enum):
+    NEW = auto()
+    LAST = auto()
+    BYGONE = auto()  # the last, which must not be taken for what the camera is on now
+
+
 class Asked(NamedTuple):
     query: Query
     missing: Target | None = None  # what it is about, if the picture is known to lack that
@@ -38,7 +45,7 @@ def follow_up(words: str, history: History, tools: Tools) -> FollowUp | None:
     if isinstance(tools.language, Conversing):
         return tools.language.follow_up(words, history, tools.understanding, tools.catalogue)
     query = tools.understanding.question(words)
-    return query and FollowUp(query, Tie.TIGHT if query.intent is Intent.MORE else Tie.NONE)
+    return FollowUp(query, Tie.TIGHT if query.intent is Intent.MORE else Tie.NONE) if query else None
 
 
 def settled(follow: FollowUp, history: History) -> bool:
@@ -66,44 +73,46 @@ def understand(context: Context) -> Asked | None:
     if not earlier:
         return Asked(follow.query, follow.missing)
     if follow.tie is Tie.NONE or _starts_over(follow, history):
-        return _of_the_new(context, follow) if follow.tie is Tie.LOOSE else Asked(_unpinned(follow.query))
+        return _of_the_new(context, follow)
     unchanged = request.image == earlier.image and earlier.age_s <= OLD_S
-    if (bygone := False if unchanged else _bygone(context, follow, last, earlier.age_s)) is None:
+    picture = _Picture.LAST if unchanged else _meant(context, follow, last, earlier.age_s)
+    if picture is _Picture.NEW:
         return _of_the_new(context, follow)
     context.request, context.view, context.policy.directions = earlier, last, earlier.settings.directions
-    return Asked(follow.query, follow.missing, bygone)
+    return Asked(follow.query, follow.missing, bygone=picture is _Picture.BYGONE)
 
 
-def _bygone(context: Context, follow: FollowUp, last: View, age_s: float) -> bool | None:
-    """None if the new picture is the one to answer from."""
+def _meant(context: Context, follow: FollowUp, last: View, age_s: float) -> _Picture:
     query, history, catalogue = follow.query, last.conversation.history, context.tools.catalogue
-    scene, loose = _scene(context.view), follow.tie is Tie.LOOSE
+    scene = _scene(context.view)
+    # The camera may have dropped, or be on something that it cannot make out.
+    for_want_of_another = _Picture.BYGONE if follow.tie is Tie.LOOSE or query.intent in _OF_PLACES else _Picture.LAST
     if scene is None:
-        return loose or query.intent in _OF_PLACES
+        return for_want_of_another
     alike = _alike(context, last, query)
     if follow.missing:
-        return False if alike else None
+        return _Picture.LAST if alike else _Picture.NEW
     if query.intent in _OF_PLACES:  # which are the wearer's own, and so change as they turn
         left_behind = _among(query, history.things, catalogue) and not _among(query, scene.things, catalogue)
-        return True if left_behind else None
+        return _Picture.BYGONE if left_behind else _Picture.NEW
     if not (alike or _aimed_at(query, scene, catalogue)):
-        return loose
+        return for_want_of_another
     if settled(follow, history):
-        return not alike
+        return _Picture.LAST if alike else _Picture.BYGONE
     # The next can looks like the last, and so does the same one turned round. Only its print differs.
-    return False if alike and age_s <= OLD_S and query.intent not in _OF_PRINT else None
+    return _Picture.LAST if alike and age_s <= OLD_S and query.intent not in _OF_PRINT else _Picture.NEW
 
 
 def _of_the_new(context: Context, follow: FollowUp) -> Asked:
     """ "It" is still the dog only if a dog is still there."""
-    query, scene, catalogue = follow.query, _scene(context.view), context.tools.catalogue
-    things = scene.things if scene else ()
-    # A signal is easily missed, so only something plainly new lifts a refusal.
-    lifted = any(each.held or (each.role == "subject" and each.support is Support.SURE) for each in things)
-    refused = isinstance(admitted(query, catalogue), Refusal) and not lifted
-    gone = any(target.ids for target in query.targets) and not _among(query, things, catalogue)
-    if follow.tie is Tie.LOOSE and (gone or query.implied) and not (follow.missing or refused):
-        query = (follow_up(context.request.words, History(), context.tools) or follow).query
+    query, catalogue = follow.query, context.tools.catalogue
+    refused = isinstance(admitted(query, catalogue), Refusal)
+    if follow.tie is Tie.LOOSE and not follow.missing and (refused or any(each.ids for each in query.targets)):
+        things = scene.things if (scene := _scene(context.view)) else ()
+        # A signal is easily missed, so only something plainly new lifts a refusal.
+        plain = any(each.held or (each.role == "subject" and each.support is Support.SURE) for each in things)
+        if not _among(query, things, catalogue) and (plain or not refused):
+            query = (follow_up(context.request.words, History(), context.tools) or follow).query
     return Asked(_unpinned(query))
 
 
@@ -125,7 +134,7 @@ def _starts_over(follow: FollowUp, history: History) -> bool:
         return True
     hindered = any(isinstance(each, NoAnswer) for each in history.exchanges[-1].told)
     again = not follow.missing and any(each.query == query for each in history.exchanges)
-    return again or (hindered and follow.tie is Tie.LOOSE)
+    return again or (hindered and (follow.tie is Tie.LOOSE or query.intent in _OF_PRINT))
 
 
 def _was_read(history: History) -> bool:

@@ -31,10 +31,15 @@ _BY_WORDS = (Fact.PRICE, Fact.WORD, Fact.INGREDIENTS)
 _LONGEST_PHRASE_WORDS = 6
 
 _JOINT = re.compile(
-    r"^(?:(?:or|but|then|also|(?:now )?(?:what|how) about|(?:the )?same (?:thing |question )?(?:for|with))\b ?)+"
+    r"^(?:(?:or|but|then|also|no(?= the| my| i )|i meant?"
+    r"|(?:now )?(?:what|how) about|(?:the )?same (?:thing |question )?(?:for|with))\b ?)+"
 )
 _BEGINS_WITH_AND = re.compile(r"(?:\w+ )?and\b")  # which tidying drops
 _SPARE = re.compile(r"(?: (?:exactly|then|too|as well|though|instead))+$")
+# "What about the cup, is it full?"
+_TOPIC = re.compile(
+    rf"(?P<topic>{DETERMINER}(?: \w+){{1,3}}?) (?P<asks>(?:{forms.QUESTION.pattern}).*?)\b(?:it|they|s?he)\b"
+)
 _AGAIN = re.compile(
     r"(?:is it )?(?:now|here|still|like this|this (?:time|way|side)|(?:on )?the (?:back|other side))"
     r"|try (?:it )?(?:again|now)|are you sure|really"
@@ -51,8 +56,10 @@ _CLIPPED = {
     r"(\w+ing(?: \w+)?) what": r"what are they \1",
     r"(made of|from|for|to) (what|who)m?": r"\2 is it \1",
 }
+_ASKING = re.compile(r"where|why|(?:with )?whom?|who with|what time|how (?:many|often|long)")
 _PLACE = re.compile(r"(?:on|in|at|to|for|with|without|under|behind|per|from|after|before|over|ahead)\b")
 _SIDE = re.compile(r"(?:(?:on|to) )?(?:(?:the|my) )?(left|right)(?: side)?|(?:straight )?ahead|in front(?: of me)?")
+_OWNED = re.compile(r"^(?:his|her|its|their) ")
 _DETERMINED = re.compile(rf"^{DETERMINER} ")
 
 
@@ -63,6 +70,9 @@ def resolve(words: str, history: History, understanding: Understanding, names: N
     if not parts or alone.subject is Subject.UNKNOWN:
         return FollowUp(alone)
     pronouns, said = Pronouns(understanding, names, history), _SPARE.sub("", _JOINT.sub("", parts[-1]))
+    if said != parts[-1] and (topic := _TOPIC.match(said)):
+        said = f"{topic['asks']}{topic['topic']}{said[topic.end() :]}"
+        alone = pronouns.understood(said)
     if history.exchanges and said and len(parts) == 1 and alone.intent is not Intent.MORE:
         joined = said != parts[0] or bool(_BEGINS_WITH_AND.match(tidy(words)))
         if follow := _Ellipsis(history.exchanges[-1], pronouns, names).resolved(said, joined, alone):
@@ -86,11 +96,15 @@ class _Ellipsis:
             return FollowUp(
                 self._instead("this") if last.intent in OF_A_STATE and self._phrases and not last.fact else last
             )
+        if whole := self._asked_otherwise(said):
+            sought = " ".join(each.words for each in last.targets) or said
+            return FollowUp(self._kept_back(from_print(pronouns.understood(whole), sought)), Tie.TIGHT)
         if whole := self._completed(said):
             asked = pronouns.resolved(whole, pronouns.understood(whole))
             return replace(asked, tie=Tie.TIGHT)
         if forms.REQUEST.match(said) or len(said.split()) > _LONGEST_PHRASE_WORDS:
             return None
+        joined |= self._of_print and alone.intent is Intent.IDENTIFY and len(said.split()) <= 2  # "tax?"
         if not (joined or _DETERMINED.match(said) or ONE_OF.fullmatch(said) or self._names.named(said)):
             return None
         if (side := _SIDE.fullmatch(said)) and last.intent in (Intent.SIDES, *_OF_THE_WHOLE) and not self._subject:
@@ -103,6 +117,12 @@ class _Ellipsis:
             said = referent.said
         return FollowUp(self._instead(said), Tie.TIGHT)
 
+    def _asked_otherwise(self, said: str) -> str | None:
+        """Such as "where?" after "when is my appointment?"."""
+        of_an_item = any(each and each.printed for each in self._pronouns.referents[:1])
+        rest = re.fullmatch(r"(?:wh\w+|what time) ((?:is|are|was|do|does|did) .+)", self._last.question)
+        return f"{said} {rest[1]}" if self._of_print and rest and _ASKING.fullmatch(said) and not of_an_item else None
+
     def _completed(self, said: str) -> str | None:
         """Such as "where?" and "what brand?"."""
         if re.fullmatch(WHERE, said) or HOW_MANY.fullmatch(said):
@@ -114,18 +134,21 @@ class _Ellipsis:
     def _instead(self, phrase: str) -> Query:
         """The last question, with this in the place of what it asked about."""
         last, understood = self._last, self._pronouns.understood
+        owned, phrase = bool(_OWNED.match(phrase)), _OWNED.sub("the ", phrase)
         thing = self._names.main_thing(_DETERMINED.sub("", phrase.removeprefix("for ")))[0]
         if print_wanted.fact_in(phrase) and (self._of_print or not thing) and not _PLACE.match(phrase):
             return from_print(understood(f"what is {phrase}"), phrase)
-        whole = self._reworded(phrase, thing) or self._anew(phrase, thing)
+        whole = self._reworded(phrase, thing) or self._anew(phrase, thing, owned)
         query = understood(whole)
         if self._of_print:
             query = from_print(query, phrase, last.fact if last.fact in _BY_WORDS else None)
         # Only its being a vehicle's or a signal's puts a colour out of bounds. "The man" may be a signal's.
         harmless = forms.coloured_in(last.question) and last.question.startswith("what") and thing
-        if not self._subject or (harmless and not self._names.catalogue.has(str(thing), Trait.PERSON)):
-            return query
-        if query.subject and self._subject not in ON_THE_ROAD:
+        return query if harmless and not self._names.catalogue.has(str(thing), Trait.PERSON) else self._kept_back(query)
+
+    def _kept_back(self, query: Query) -> Query:
+        last = self._last
+        if not self._subject or (query.subject and self._subject not in ON_THE_ROAD):
             return query
         return replace(query, subject=self._subject, implied=last.implied or last.intent not in OF_PRINT)
 
@@ -152,7 +175,8 @@ class _Ellipsis:
         if last.intent is Intent.COUNT and thing and self._names.named(bare):
             bare = self._names.plural(thing)
         named = phrase if phrase == "this" else f"{determiner} {bare}".strip()
-        return f"{question[: slot.start]}{named}{question[slot.end :]}"
+        before = re.sub(r"\b(?:is|are) $", "are " if referents.is_plural(bare) else "is ", question[: slot.start])
+        return f"{before}{named}{question[slot.end :]}"
 
     def _slot(self, thing: str | None) -> Phrase | None:
         """The last question's words for a thing of that kind, or else for the first thing in it."""
@@ -162,8 +186,10 @@ class _Ellipsis:
         pronouns = [Phrase(each.start(), each.end(), "the", each[0]) for each in pointed]
         return min(akin or [*self._phrases, *pronouns], key=lambda each: each.start, default=None)
 
-    def _anew(self, phrase: str, thing: str | None) -> str:
+    def _anew(self, phrase: str, thing: str | None, owned: bool) -> str:
         """ "And the dog?", with no question to put to it."""
+        if owned and not self._of_print:
+            return f"what {'do' if referents.is_plural(phrase) else 'does'} {phrase} look like"
         if self._of_print or not thing:
             return f"what is {phrase}"
         told = any(each and each.id == thing for each in self._pronouns.referents)

@@ -18,7 +18,10 @@ ON_THE_ROAD = (Subject.GOING, Subject.SIGNAL, Subject.VEHICLE)
 _OF_AN_ITEM = (Fact.PRICE, Fact.TOTAL, Fact.WORD, Fact.INGREDIENTS, Fact.QUANTITY)
 
 WHERE = r"where(?:abouts)?|(?:on )?(?:which|what) (?:side|way|direction)|(?:on the )?left or (?:on the )?right"
-HOW_MANY = re.compile(r"(?:how many|count)(?: of)?(?: them| those)?(?: (?:are there|(?:do|can) you see|in all))?")
+HOW_MANY = re.compile(
+    r"(?:how many|count)(?: of)?(?: them| those)?(?: (?:are there|(?:do|can) you see|in all))?"
+    r"|(?:(?:is|are) there )?(?:more than one|(?:just|only) (?:the )?one|any others|another(?: one)?)"
+)
 ONE_OF = re.compile(
     r"""\b(?:the\ )?(?:(?P<which>other|second|left|right|middle|bigger|larger|smaller)(?:\ ?most|\ hand)?\ (?P<noun>\w+)
     |(?P<other>other)$|(?P<placed>\w+)\ (?:on|to|in)\ (?:the|my)\ (?P<side>left|right|middle)\b(?!\ of|\ or))""",
@@ -26,7 +29,7 @@ ONE_OF = re.compile(
 )
 _WHERE_IS_IT = re.compile(
     rf"(?:{WHERE})(?: exactly)? (?:is|are) (?:it|that|s?he|they|those)(?: on| at)?"
-    r"|(?:is|are) (?:it|s?he|they) (?:on|to) (?:the|my) (?:left|right) or .*"
+    r"|(?:is|are) (?:it|s?he|they) (?:(?:on|to) (?:the|my) (?:left|right) or .*|(?:still )?t?here)"
 )
 _PRESENT = re.compile(r"\b(?:this|these|now|here|still|again|am i|i'm|i am)\b")
 _WHAT_IS_IT = re.compile(r"what (?:is|are) (?:it|that|they|those)|what (?:it|that|they) (?:is|are)")
@@ -52,7 +55,6 @@ class Choice(NamedTuple):
     """What "the other one" comes to."""
 
     referent: Referent | None
-    place: str = ""  # among its kind
     missing: Target | None = None
 
 
@@ -117,7 +119,7 @@ class Pronouns:
             return Choice(None, missing=Target("second one")) if another else None
         referent = replace(self._single(referent), among=())
         if picked := referents.picked(which, referent, self._history, self._names):
-            return Choice(replace(referent, among=(picked[0],)), picked[1])
+            return Choice(replace(referent, among=(picked,)))
         if not another:
             return None
         family = self._names.catalogue.family
@@ -131,18 +133,16 @@ class Pronouns:
         """The query names the choice's thing, and is to be of that very one."""
         if choice.missing or not (referent := choice.referent):
             return FollowUp(query, Tie.LOOSE, choice.missing)
-        query = _about(referent, query)
-        if choice.place and query.intent in (Intent.VERIFY, Intent.OPEN):
-            placed = query.question.replace(referent.said, f"{referent.said} {choice.place}", 1)
-            query = replace(query, question=placed)
-        return FollowUp(query, Tie.TIGHT)
+        return FollowUp(_about(referent, query), Tie.TIGHT)
 
     def _goes_on(self, query: Query) -> bool:
         """Whether it asks more of the page, or of a thing, that has been spoken of."""
         if query.intent is Intent.LOOK_UP:
-            return any(each.query.intent in OF_PRINT for each in self._history.exchanges)
-        known = {each.id for each in self.referents if each}
-        return query.intent in OF_A_STATE and any(known.intersection(target.ids) for target in query.targets)
+            return any(each.query.intent in (*OF_PRINT, Intent.IDENTIFY) for each in self._history.exchanges)
+        known = [each.id for each in self.referents if each and each.id]
+        known += ["clothing"] * ("person" in known)
+        wanted = (thing for target in query.targets for thing in target.ids)
+        return query.intent in OF_A_STATE and any(self._names.catalogue.is_a(each, *known) for each in wanted)
 
     def _named(self, said: str, pronoun: re.Match[str], referent: Referent, alone: Query) -> Query:
         if referent.theirs and alone.fact in (Fact.PRICE, Fact.TOTAL) and not self._seen(referent):
@@ -161,6 +161,8 @@ class Pronouns:
 
     def _needs_no_name(self, said: str, referent: Referent, alone: Query) -> bool:
         """It is the label that expires, and "is it a cat?" asks what the thing's name is."""
+        if alone.intent is Intent.DESCRIBE or said in ("describe it", "describe that"):
+            return True
         if referent.printed:
             return alone.intent in OF_PRINT and alone.fact not in _OF_AN_ITEM
         if alone.intent in OF_PRINT and not alone.implied:
@@ -174,9 +176,12 @@ class Pronouns:
         """What could not be told of a thing a moment ago is not told of "it"."""
         last = self._history.exchanges[-1:]
         refused = referent.refused if referent else next(map(referents.refused_as, last), None)
-        if not refused or query.subject or refused is Subject.IDENTITY or (referent and referent.person):
+        if refused in (None, Subject.IDENTITY, Subject.UNKNOWN) or (referent and referent.person):
             return query
-        of_its_state = query.intent in OF_A_STATE if refused in ON_THE_ROAD else query.intent is Intent.VERIFY
+        if refused in ON_THE_ROAD:
+            of_its_state = query.intent in OF_A_STATE or query.implied
+        else:
+            of_its_state = query.intent is Intent.VERIFY and not query.subject
         return replace(query, subject=refused) if of_its_state else query
 
     def _alive(self, referent: Referent) -> bool:

@@ -53,6 +53,10 @@ class Referent:
         return f"{self.determiner} {self.noun}"
 
 
+def is_plural(words: str) -> bool:
+    return bool(re.search(r"(?:[^sui']s|skis|people|children|men|feet|mice)$", words))
+
+
 def of_print(query: Query) -> bool:
     """Not if print was only the last resort for a question about a thing."""
     return query.intent in OF_PRINT and (not query.implied or query.subject in (Subject.ALLERGEN, Subject.MEDICINE))
@@ -99,8 +103,8 @@ def referents(history: History, names: Names) -> Iterator[Referent | None]:
     yield from asides
 
 
-def picked(which: str, referent: Referent, history: History, names: Names) -> tuple[Thing, str] | None:
-    """The "other" or the "left" one of its kind, by their boxes, and where that is among them."""
+def picked(which: str, referent: Referent, history: History, names: Names) -> Thing | None:
+    """The "other" or the "left" one of its kind, by their boxes."""
     boxed = (each for each in history.things if each.boxed and each.support >= Support.LIKELY)
     kin = [each for each in boxed if referent.id and names.catalogue.is_a(each.id, referent.id)]
     if len(kin) < 2 or (which == "middle" and len(kin) != 3):
@@ -113,8 +117,7 @@ def picked(which: str, referent: Referent, history: History, names: Names) -> tu
     meant = next((each.box for each in spoken_of if any(each.box == other.box for other in kin)), kin[0].box)
     other = next((each for each in kin if each.box != meant), kin[1])
     ones = {"left": across[0], "middle": across[1], "right": across[-1], "smaller": by_size[0]}
-    thing = other if which in ("other", "second") else ones.get(which, by_size[-1])
-    return thing, "on the left" if thing is across[0] else "on the right" if thing is across[-1] else "in the middle"
+    return other if which in ("other", "second") else ones.get(which, by_size[-1])
 
 
 def of_thing(thing: str, names: Names, count: int = 1) -> Referent:
@@ -134,10 +137,9 @@ def _asked(query: Query, names: Names) -> Iterator[Referent]:
         return
     for phrase in phrases(query, names):
         among = next((each.among for each in query.targets if phrase.id in each.ids), ())
-        noun = phrase.words.split()[-1]
-        plural = bool(re.search(r"[^sui']s$", noun)) or bool(phrase.id and names.plural(phrase.id) == noun != phrase.id)
-        plural |= noun in ("people", "men", "women", "children")
-        referent = Referent(phrase.words, phrase.id, "my" if phrase.determiner == "my" else "the", plural)
+        noun = phrase.words.rpartition("'s ")[2]
+        plural = is_plural(noun)
+        referent = Referent(noun, phrase.id, "my" if phrase.determiner == "my" else "the", plural)
         if phrase.id and names.catalogue.has(phrase.id, Trait.PERSON):
             referent = of_thing(phrase.id, names, 1 + plural)
         yield replace(referent, theirs=not query.pointing, among=among)
