@@ -1,13 +1,16 @@
 """What reading needs of the language that print is in, which need not be the listener's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 from typing import Protocol
 
+import numpy as np
+
 from firstsight.meaning.barcode import Barcode
 from firstsight.meaning.page import Page, Passage
-from firstsight.meaning.queries import Fact, Target
+from firstsight.meaning.queries import Fact, Query, Subject, Target
+from firstsight.meaning.reckonings import Reckoning
 
 
 class Sign(Flag):
@@ -35,6 +38,32 @@ class Lines:
     barcodes: tuple[Barcode, ...] = ()  # that answer, beside any print that does
     missing: tuple[Target, ...] = ()  # what else was asked for, and not found
     rivals: bool = False  # only one of the passages is the answer
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a page says to an open question. With no passage and no reckoning, nothing was found."""
+
+    passages: tuple[Passage, ...] = ()
+    reckoning: Reckoning | None = None
+    sure: bool = True  # False if the passages are only the nearest thing
+    missing: tuple[Target, ...] = ()  # what was asked for, and not found
+    goes_on: bool = False  # a list was cut short
+    partial: bool = False  # it is made from a whole list, of which more may lie out of sight
+    doubtful: bool = False  # a price in that list was not made out
+    unreckoned: bool = False  # the prices that are quoted do not settle the sum that was asked for
+    subject: Subject | None = None  # that the question touches, on this page
+
+    @property
+    def found(self) -> bool:
+        return self.sure and bool(self.passages or self.reckoning)
+
+
+class Study(Protocol):
+    """One page, made ready for any number of questions."""
+
+    def reply(self, query: Query) -> Reply | None:
+        """None if the finder of the query's `Fact` would answer it better."""
 
 
 class Misreadings(Protocol):
@@ -85,6 +114,14 @@ class PrintLanguage(Protocol):
         """With its numbers, dates and units written out as they are said."""
 
     def look_up(self, page: Page, fact: Fact, targets: Sequence[Target] = ()) -> Lines: ...
+
+    def is_open(self, query: Query) -> bool:
+        """Whether a page could answer it, and it is more than a plain request for a `Fact` or a reading."""
+
+    def named_subject(self, query: Query) -> Subject | None:
+        """The dangerous subject that its very words give away."""
+
+    def study(self, page: Page, embed: Callable[[Sequence[str]], np.ndarray]) -> Study: ...
 
     def signs_in(self, text: str) -> Sign: ...
 

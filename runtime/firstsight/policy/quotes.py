@@ -6,11 +6,16 @@ from itertools import groupby
 
 from firstsight.meaning.barcode import Barcode, Symbol
 from firstsight.meaning.page import Mark, Passage
-from firstsight.meaning.queries import Fact, Subject
+from firstsight.meaning.queries import Fact, Intent, Query, Subject
 from firstsight.meaning.reckonings import Reckoning
 from firstsight.meaning.statements import Caution, Notice, Opening, PrintNote, Quote, Refusal, Remark, Statement
 from firstsight.policy.record import Record
 from firstsight.policy.subjects import cautioned
+
+
+def of_a_page(query: Query, subject: Subject | None) -> Query:
+    """To ask a page is to ask to have it read, which is no guess. What print may never answer is still refused."""
+    return replace(query, intent=Intent.LOOK_UP, fact=Fact.WORD, subject=subject, implied=False)
 
 
 def quote(record: Record, statement: Quote) -> Iterator[Statement]:

@@ -1,6 +1,7 @@
 """English print: the PrintLanguage that the rest of Firstsight is handed."""
 
-from firstsight.languages.english import cautions, facts, flow, medicines, misreadings, numbers
+from firstsight.languages.english import cautions, facts, flow, medicines, misreadings, numbers, pages
+from firstsight.languages.english.pages import routing
 from firstsight.languages.printed import Flow, Misreadings
 
 
@@ -8,5 +9,7 @@ class Reader:
     misreadings: Misreadings = misreadings
     flow: Flow = flow
     spoken, look_up = staticmethod(numbers.spoken), staticmethod(facts.look_up)
+    is_open, named_subject = staticmethod(routing.is_open), staticmethod(routing.named_subject)
+    study = staticmethod(pages.Study)
     signs_in, is_signal = staticmethod(cautions.signs_in), staticmethod(cautions.is_signal)
     is_a_medicines, strengths = staticmethod(medicines.is_a_medicines), staticmethod(medicines.strengths)

@@ -17,7 +17,7 @@ _WHOLE = rf"""(?<![\d/.-])(?:
     |{_DAY}(?:st|nd|rd|th)?[ /.-]?(?:of\ )?{_MONTH}(?![a-z])(?:[ /.,-]{{0,2}}{_YEAR}(?!:))?
     |(?<![a-z]){_MONTH}[ /.-]{{0,2}}{_DAY}(?:st|nd|rd|th)?(?:[ /.,-]{{1,2}}{_YEAR}(?!:))?
     )(?![\d/]|[.-]\d)"""
-_DATE = re.compile(_WHOLE, re.I | re.VERBOSE)
+DATE = re.compile(_WHOLE, re.I | re.VERBOSE)
 _UNSPACED = re.compile(r"(?<!\S)(?:(?:0[1-9]|[12]\d|3[01])(?:0[1-9]|1[0-2])20\d\d|20\d\d[01]\d[0-3]\d)(?= \d\d?:\d\d)")
 # After a word such as EXP, a month and a year will do, and so will digits with only spaces between them.
 _LOOSE_DATE = re.compile(
@@ -65,9 +65,9 @@ class _Date:
 
 def date(page: Print, words: Sequence[str]) -> Found:
     def labelled(phrase: str) -> list[Span]:
-        return [span for word in phrase.split() for span in page.labelled(prose.pattern_for(word), _DATE)]
+        return [span for word in phrase.split() for span in page.labelled(prose.pattern_for(word), DATE)]
 
-    dates = [*_dates(page, _DATE), *_dates(page, _UNSPACED)]
+    dates = [*_dates(page, DATE), *_dates(page, _UNSPACED)]
     if (named := each_of(words, labelled)).spans:
         # Where a date has been called off, another on the page may take its place.
         others = [each.value for each in dates] if statuses.of(page, statuses.OF_A_DATE) else []
@@ -91,7 +91,7 @@ def expiry(page: Print, _: Sequence[str]) -> Found:
     others = [line for line in page.lines if _OTHER_DATE.search(line.text)]
     made = list(page.labelled(_OTHER_DATE, _LOOSE_DATE))
     claimed = {spot for span in (*dated, *made) for spot in span.spots}
-    bare = [each.value for each in _dates(page, _DATE) if each.value.spots[0] not in claimed]
+    bare = [each.value for each in _dates(page, DATE) if each.value.spots[0] not in claimed]
     strays = [cell for cell in page.cells if _BARE_DATE.fullmatch(cell.text) and cell.spots[0] not in claimed]
     if pointing and others and strays:  # the dates are out of line with their labels, so either may be the one
         spans = sorted([*others, *(dated or pointing), *strays], key=lambda span: span.box.y)

@@ -10,7 +10,7 @@ from firstsight.languages.english.facts.spans import Found, Print, Span, each_of
 from firstsight.languages.english.numbers.money import SIGN
 
 _CENTS = r"(?<![\d.,/:-])-?(?:\d{1,3}(?:[,.']\d{3})+|\d+)[.,]\d\d(?![\d%/]|[.,]\d| ?%)"
-_AMOUNT = re.compile(rf"{_CENTS}|[$£€¥₹] ?\d+(?:,\d{{3}})*(?![\d.,])|\b\d+(?:,\d{{3}})* ?[$£€¥₹¢]|\b\d\dp\b")
+AMOUNT = re.compile(rf"{_CENTS}|[$£€¥₹] ?\d+(?:,\d{{3}})*(?![\d.,])|\b\d+(?:,\d{{3}})* ?[$£€¥₹¢]|\b\d\dp\b")
 # The recogniser often takes an l for a 1 or an i, and an o for a 0.
 _TOTAL = r"t[o0]ta[l1i]"
 _FINAL = re.compile(
@@ -37,6 +37,10 @@ _ADJUSTS = re.compile(rf"{_ROUNDING.pattern}|\b(?:disc|coupon|voucher|tip|gratui
 _TAX = re.compile(r"\b(?:gst|vat|tax)\b", re.I)
 _TAX_TABLE = re.compile(r"(?:gst|vat|tax)\W*(?:summary|analysis|breakdown)", re.I)
 _WITH_TAX = re.compile(r"\binc(?:l\w*)?\W*(?:of )?(?:\d+% ?)?(?:gst|vat|tax)\b(?:[ @]*\d+ ?%\)?)?(?: :)?", re.I)
+_NOT_BOUGHT = re.compile(
+    r"\W*(?:(?:sales )?tax|gst|vat|round\w*|disc(?:ount)?|coupon|cash|change|tot\w* qty|less|previous|payments?)\b",
+    re.I,
+)
 _LIMIT = re.compile(r"\b(?:limit|available)\b", re.I)
 _BALANCE = re.compile(r"\bbal(?:ance)?\b", re.I)
 _MOST_STEPS = 6  # lines from a total to what is left of it
@@ -89,7 +93,7 @@ def total(page: Print, words: Sequence[str]) -> Found:
 
 
 def price(page: Print, words: Sequence[str]) -> Found:
-    priced = [line for line in page.lines if _AMOUNT.search(line.text)]
+    priced = [line for line in page.lines if AMOUNT.search(line.text)]
 
     def prices_of(phrase: str) -> list[Span]:
         patterns = [prose.pattern_for(word) for word in phrase.split()]
@@ -103,7 +107,7 @@ def price(page: Print, words: Sequence[str]) -> Found:
         return named
     if not words and (bill := total(page, ())).exact and bill.spans:
         return bill
-    sizes_px = {line: max(hit.size_px for hit in line.found(_AMOUNT)) for line in priced}
+    sizes_px = {line: max(hit.size_px for hit in line.found(AMOUNT)) for line in priced}
     large = [line for line in priced if sizes_px[line] >= _LARGE_SHARE * max(sizes_px.values())]
     return replace(exactly(large if len(large) <= 2 else ()), missing=named.missing)
 
@@ -112,31 +116,46 @@ def is_bill(page: Print) -> bool:
     return any(each.rank for each in _sums(page))
 
 
+def closes_a_bill(line: str) -> bool:
+    """Whether it is one of the sums that come after the things that were bought."""
+    label = AMOUNT.split(line)[0]
+    return any(each.search(label) for each in (_FINAL, _PLAIN, _SUBTOTAL))
+
+
+def is_change(line: str) -> bool:
+    return bool(re.match(r"(?i)\W*(?:change|cash)\b", line))
+
+
+def is_adjustment(line: str) -> bool:
+    """Whether it is a tax, a payment or a rounding, and so nothing that was bought."""
+    return bool(_NOT_BOUGHT.match(line))
+
+
 def _balances(page: Print) -> list[Span]:
     """Of a running balance, both ends: some statements have the latest at the top."""
     between = {spot for column in _columns(page, _BALANCE) for cell in column[1:-1] for spot in cell.spots}
-    return [span for span in page.labelled(_BALANCE, _AMOUNT) if not between.issuperset(span.spots)]
+    return [span for span in page.labelled(_BALANCE, AMOUNT) if not between.issuperset(span.spots)]
 
 
 def _columns(page: Print, heading: re.Pattern[str]) -> list[list[Span]]:
     """The amounts under each such heading."""
-    tops = (cell for cell in page.cells if heading.search(cell.text) and not _AMOUNT.search(cell.spots[0].row.text))
-    columns = ([cell for cell in page.column(top) if _AMOUNT.search(cell.text)] for top in tops)
+    tops = (cell for cell in page.cells if heading.search(cell.text) and not AMOUNT.search(cell.spots[0].row.text))
+    columns = ([cell for cell in page.column(top) if AMOUNT.search(cell.text)] for top in tops)
     return [column for column in columns if column]
 
 
 def _only_a_price(row: Span) -> bool:
-    return len(row.spots) <= 3 and bool(_AMOUNT.search(row.text))
+    return len(row.spots) <= 3 and bool(AMOUNT.search(row.text))
 
 
 def _sums(page: Print) -> Iterator[_Sum]:
     """Down to any table of taxes, whose own total is not the bill's."""
     items = {cell.spots[-1] for column in _columns(page, _FINAL) if len(column) > 1 for cell in column}
     for line in takewhile(lambda line: not _TAX_TABLE.search(line.text), page.lines):
-        if not _AMOUNT.search(line.text) and _FINAL.search(line.text) and _only_a_price(page.below(line)):
+        if not AMOUNT.search(line.text) and _FINAL.search(line.text) and _only_a_price(page.below(line)):
             line += page.below(line) if items.isdisjoint(page.below(line).spots) else Span()
-        if matches := list(_AMOUNT.finditer(line.text)):
-            *_, amount = line.found(_AMOUNT)
+        if matches := list(AMOUNT.finditer(line.text)):
+            *_, amount = line.found(AMOUNT)
             digits = re.sub(r"\D", "", matches[-1][0])
             cents = int(digits) * (1 if re.search(r"[.,]\d\d$|[p¢]$", matches[-1][0]) else 100)
             yield _Sum(line, amount, line.text[: matches[-1].start()], cents, len(matches))
@@ -163,7 +182,7 @@ def _vouched(quotation: Span, amount: Span) -> Span:
 
 def _brief(line: Span) -> Span:
     """That a total includes its tax goes without saying. That one leaves it out does not."""
-    needless = {spot for hit in line.found(_WITH_TAX) if not _AMOUNT.search(hit.text) for spot in hit.spots}
+    needless = {spot for hit in line.found(_WITH_TAX) if not AMOUNT.search(hit.text) for spot in hit.spots}
     brief = Span(tuple(spot for spot in line.spots if spot not in needless))
     return brief if _PLAIN.search(brief.text) or _FINAL.search(brief.text) else line
 

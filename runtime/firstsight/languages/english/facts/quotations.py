@@ -8,13 +8,13 @@ from itertools import takewhile
 from firstsight.languages.english.facts.spans import Print, Span, Spot, cut, hangs_on, starts_sentence
 from firstsight.meaning.page import Row
 
-_PROSE = re.compile(r"\b(?:the|your?|we|our|is|are|was|were|has|have|will|been|be|this|that|with|please)\b", re.I)
-_NAMED = re.compile(r"[^\s:\d]+(?: [^\s:\d]+){0,2} ?:")
+PROSE = re.compile(r"\b(?:the|your?|we|our|is|are|was|were|has|have|will|been|be|this|that|with|please)\b", re.I)
+NAMED = re.compile(r"[^\s:\d]+(?: [^\s:\d]+){0,2} ?:")
 # Over a lone amount, such a heading tells nothing.
 _PLAIN_HEADING = re.compile(r"\W*(?:(?:amount|amt|price|total|cost|value)\W*)?(?:[A-Z]{2,3}\W*)?", re.I)
 _YEAR_OR_MEASURE = re.compile(r"(?i)\b(?:per|each) ?\d+|\(\d+ ?\w+\)|(?<![\d.,/-])(?:19|20)\d\d(?![\d.,/-])")
 _SHORTENED = re.compile(r"[A-Z][A-Za-z]{1,3}\.")  # as in "Mfg. Date"
-_TAKES_BACK = re.compile(
+TAKES_BACK = re.compile(
     r"^(?:but|except|(?:this|that|it)\b.*\b(?:not|cannot|no longer|only))\b|\b(?:however|unfortunately|instead[.,]"
     r"|(?:cannot|can't|not|unable to) (?:be )?guarantee)",
     re.I,
@@ -53,7 +53,7 @@ class Quotations:
         """The sentences straight after it that take some of it back."""
         units = list(dict.fromkeys(self._units.values()))
         after = units[units.index(self._units[whole.spots[-1]]) + 1 :]
-        return takewhile(lambda unit: _TAKES_BACK.search(unit.text), after)
+        return takewhile(lambda unit: TAKES_BACK.search(unit.text), after)
 
     def _whole(self, span: Span) -> Span:
         units = dict.fromkeys(self._units[spot] for spot in span.spots)
@@ -93,7 +93,7 @@ class Quotations:
 
 def is_item(text: str) -> bool:
     """A line such as "Total 4.50" or "Name: Jo", which needs no other."""
-    return bool(_NAMED.match(text) or re.search(r"\d", text)) and not _PROSE.search(text)
+    return bool(NAMED.match(text) or re.search(r"\d", text)) and not PROSE.search(text)
 
 
 def _starts_unit(last: Spot, spot: Spot) -> bool:
@@ -112,7 +112,7 @@ def _starts_unit(last: Spot, spot: Spot) -> bool:
 
 
 def _lists(above: Row, row: Row) -> bool:
-    return is_item(above.text) and (is_item(row.text) or bool(_NAMED.match(row.text)))
+    return is_item(above.text) and (is_item(row.text) or bool(NAMED.match(row.text)))
 
 
 def _wordy(text: str) -> bool:

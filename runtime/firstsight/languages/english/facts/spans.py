@@ -89,7 +89,7 @@ class Span:
             cells = tuple(replace(run[0].cell, words=tuple(spot.word for spot in run)) for run in runs)
             row = replace(runs[0][0].row, cells=cells)
             # Blocks are spoken with a full stop between them, which would part "do not" from what it forbids.
-            rows.append(replace(row, block=rows[-1].block) if rows and _hangs(rows[-1].text, row.text) else row)
+            rows.append(replace(row, block=rows[-1].block) if rows and hangs(rows[-1].text, row.text) else row)
         return Passage(tuple(rows))
 
 
@@ -218,8 +218,8 @@ def hangs_on(last: Spot, spot: Spot) -> bool:
         spot.row.text.endswith(":") or spot.row.box.y < last.row.box.y - last.row.box.h
     ):
         return False  # in a column of labels, each has its value beside it
-    return _hangs(last.word.text, spot.word.text)
+    return hangs(last.word.text, spot.word.text)
 
 
-def _hangs(above: str, below: str) -> bool:
+def hangs(above: str, below: str) -> bool:
     return bool(_DANGLING.search(above) or _CONTINUING.match(below))

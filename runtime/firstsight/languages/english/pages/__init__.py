@@ -1,0 +1,113 @@
+"""Open questions about a page. Lines are picked by meaning and layout, and quoted. Arithmetic is done by code."""
+
+import re
+from dataclasses import replace
+
+from firstsight.languages.english import cautions, facts
+from firstsight.languages.english.facts import dates, money, statuses
+from firstsight.languages.english.facts.quotations import Quotations
+from firstsight.languages.english.facts.spans import Print
+from firstsight.languages.english.pages import routing, scorer, sums
+from firstsight.languages.english.pages.asked import Asked, Task, Want, asked_in
+from firstsight.languages.english.pages.entries import Form
+from firstsight.languages.english.pages.gist import gist
+from firstsight.languages.english.pages.index import Embed, Index
+from firstsight.languages.english.pages.picking import picked
+from firstsight.languages.english.pages.quoting import quoted
+from firstsight.languages.printed import Reply
+from firstsight.meaning.page import Page, Passage
+from firstsight.meaning.queries import Fact, Query, Subject, Target
+
+_MOST_LISTED = 10
+_TIME = re.compile(r"\b\d\d?[:.]\d\d\b")
+
+
+class Study:
+    def __init__(self, page: Page, embed: Embed) -> None:
+        self._page, self._index = page, Index(page, embed)
+
+    def reply(self, query: Query) -> Reply | None:
+        index, subject = self._index, routing.subject_on(self._page, query)
+        if not scorer.candidates(index) or self._needs_all_of_a_fact(query, subject):
+            return None
+        asked = asked_in(query.question)
+        reply = self._done(asked) or self._picked(asked_in(query.question, picking=True), query)
+        if reply is None:
+            return None
+        if cautions.signs_in(" ".join(each.text for each in reply.passages)).dose_of_medicine:
+            # To pick one row of a dose would be to guess the asker's age.
+            dose = facts.look_up(self._page, Fact.DOSE)
+            reply = Reply(dose.passages, partial=True) if dose.exact and not index.is_bill else reply
+        return replace(reply, passages=(*reply.passages, *self._riders(asked, reply, subject)), subject=subject)
+
+    def _needs_all_of_a_fact(self, query: Query, subject: Subject | None) -> bool:
+        fact = query.fact
+        if subject is Subject.MEDICINE and fact in (Fact.DOSE, Fact.TITLE):
+            return True
+        if fact not in routing.WHOLE or (fact is Fact.DOSE and subject is None):
+            return False
+        if fact is Fact.INGREDIENTS:
+            return subject is not None and (bool(facts.look_up(self._page, fact).passages) or not self._index.goods)
+        return fact is not Fact.COOKING or facts.look_up(self._page, fact, query.targets).exact
+
+    def _done(self, asked: Asked) -> Reply | None:
+        """Whatever the question asks that is more than to pick lines."""
+        index = self._index
+        if asked.task in (Task.FIRST, Task.LAST):
+            return self._end_of_a_timetable(asked)
+        bought = index.is_bill and not any(re.match(r"(?i)dear\b", each.text) for each in index.entries)
+        if index.goods and (asked.task is Task.LIST or (asked.task is Task.GIST and bought)):
+            headings = list(dict.fromkeys(entry.heading for entry in index.goods if entry.heading))
+            long = len(index.goods) > _MOST_LISTED and len(headings) > 1 and not index.is_bill
+            return sums.listed(index, asked, headings if long else index.goods)
+        if asked.task is Task.GIST:
+            return Reply(quoted(index, asked, gist(index), listing=True))
+        return None if asked.task is Task.LIST else sums.reckoned(index, asked)
+
+    def _end_of_a_timetable(self, asked: Asked) -> Reply | None:
+        index = self._index
+        rows = [each for each in index.entries if each.form is Form.FIELD and _TIME.match(each.rows[0].text)]
+        found = index.by_letters(asked.terms, [each.text for each in index.entries])
+        for term in found[found.max(axis=1, initial=0) > 0]:  # "to Bristol", but not "train"
+            holding = [entry for entry, likeness in zip(index.entries, term, strict=True) if likeness and entry in rows]
+            rows = holding or rows
+        strange = re.search(r"\b(?:to|from) \w", asked.rest) and not found[-1:].any()
+        if len(rows) < 2 or strange or len({entry.heading for entry in rows}) > 1:
+            return None
+        return Reply(quoted(index, asked, [rows[0 if asked.task is Task.FIRST else -1]]), partial=True)
+
+    def _picked(self, asked: Asked, query: Query) -> Reply | None:
+        index = self._index
+        lines, sure = picked(index, asked)
+        if sure:
+            listing = lines[0].form is Form.HEADING and sum(bool(each.prices) for each in lines) > 1
+            passages = quoted(index, asked, lines[: _MOST_LISTED + 1], listing)
+            return Reply(passages, goes_on=len(lines) > _MOST_LISTED + 1, partial=listing)
+        return (
+            None
+            if routing.has_another_way(query)
+            else Reply(quoted(index, asked, lines), None, False, _sought(index, asked))
+        )
+
+    def _riders(self, asked: Asked, reply: Reply, subject: Subject | None) -> list[Passage]:
+        """Print anywhere on the page that can undo what was quoted."""
+        said, print_ = " ".join(passage.text for passage in reply.passages), Print(self._page)
+        spans = []
+        if asked.task is Task.GIST or (asked.want in (Want.WHEN, Want.TIME) and dates.DATE.search(said)):
+            spans += statuses.of(print_, statuses.OF_A_DATE)
+        if money.AMOUNT.search(said) and money.closes_a_bill(said) and asked.want is Want.MONEY:
+            spans += statuses.of(print_, statuses.OF_A_SUM)
+        found = [each.passage() for each in Quotations(print_).of((), None, spans)]
+        if subject is Subject.ALLERGEN and said:
+            found += facts.look_up(self._page, Fact.INGREDIENTS).passages
+        heard = {id(word) for passage in reply.passages for word in passage.words}
+        new = [each for each in found if sum(id(word) in heard for word in each.words) < len(each.words) / 2]
+        return [Passage(tuple(replace(row, block=-1 - row.block) for row in each.rows)) for each in new]
+
+
+def _sought(index: Index, asked: Asked) -> tuple[Target, ...]:
+    """The question's own words are said back only if they name a thing, and are nowhere on the page."""
+    words = " ".join(asked.terms)
+    named = re.search(rf"\b(?:an?|any|the|my|have|serve|sell|buy|much|many|what) {words}\b", asked.question)
+    absent = not index.by_letters(asked.terms, [entry.text for entry in index.entries]).any()
+    return (Target(words),) if words and named and absent else ()

@@ -1,0 +1,82 @@
+"""From each entry's chance to the few lines that are said."""
+
+import numpy as np
+
+from firstsight.languages.english.pages import scorer
+from firstsight.languages.english.pages.asked import Asked, Want
+from firstsight.languages.english.pages.entries import Entry, Form
+from firstsight.languages.english.pages.index import Index
+from firstsight.languages.english.pages.terms import days_in
+
+# Chances: that the answer is among what is quoted; that a further line is worth hearing; and that a line is worth
+# offering at all.
+_SURE, _RIVAL, _NEAR = 0.55, 0.14, 0.3
+_NAMED = 0.55  # how nearly a word of the question must be one of an item's, or of a heading's
+_MOST_RIVALS, _MOST_WORDS, _MOST_ALIKE, _NEAREST_LINES = 3, 48, 5, 3
+
+
+def picked(index: Index, asked: Asked) -> tuple[list[Entry], bool]:
+    """The lines, and whether they are the answer or only the nearest thing to it."""
+    entries = scorer.candidates(index)
+    chances = scorer.chances(scorer.features(index, asked), scorer.stored())
+    best, *rivals = np.argsort(-chances)[:_MOST_RIVALS]
+    if chances[best] < _NEAR:
+        return [], False
+    lines, chance = _lines_of(index, asked, entries[best]), chances[best]
+    if not _is_named(index, asked, entries[best]):
+        return lines[:_NEAREST_LINES] * (entries[best].form is not Form.HEADING), False
+    chosen = lines
+    for place in (place for place in rivals if chances[place] >= _RIVAL):
+        more = [line for line in _lines_of(index, asked, entries[place]) if line not in chosen]
+        if _outdone(index, asked, entries[place], entries[best]) or not more:
+            chance += chances[place]
+        elif (
+            _is_named(index, asked, entries[place])
+            and len(" ".join(e.text for e in (*chosen, *more)).split()) <= _MOST_WORDS
+        ):
+            chosen, chance = [*chosen, *more], chance + chances[place]
+    return (chosen, True) if chance >= _SURE else (lines[:_NEAREST_LINES], False)
+
+
+def _is_named(index: Index, asked: Asked, entry: Entry) -> bool:
+    """Another item's price, or another list, would pass for the one that was asked for."""
+    near = index.by_meaning(asked.terms, [entry.text])
+    if entry.form is Form.HEADING and asked.want is Want.WHETHER:
+        return bool(near.min(initial=1) >= _NAMED)
+    valued = entry in index.goods or asked.want in (Want.NUMBER, Want.PERSON)
+    listed = entry.form is Form.HEADING and any(each.prices for each in index.under(entry))
+    return not (asked.terms and (valued or listed)) or bool(near.max() >= _NAMED)
+
+
+def _outdone(index: Index, asked: Asked, rival: Entry, best: Entry) -> bool:
+    """The best is a row with every word that was asked, and its rival lacks one."""
+    if best.form is Form.PROSE or not asked.terms:
+        return False
+    terms = [term for term in asked.terms if not days_in(term)]
+    held = index.by_letters(terms, [f"{index.context_of(each)} {each.text}" for each in (best, rival)]) > 0
+    days = [any(asked.days & days_in(line.text) for line in (each, *index.under(each))) for each in (best, rival)]
+    found = np.vstack([held, days]) if asked.days else held
+    return bool(
+        (found[:, 0] >= found[:, 1]).all() and (found[:, 0] > found[:, 1]).any() and (days[0] or held[:, 0].all())
+    )
+
+
+def _lines_of(index: Index, asked: Asked, entry: Entry) -> list[Entry]:
+    """A heading brings what is under it, and a row brings the others that answer just as well."""
+    if entry.form is Form.HEADING:
+        under = index.under(entry) if entry is not index.title else []
+        return [entry, *([each for each in under if asked.days & days_in(each.text)] or under)]
+    if entry.form is Form.PROSE:
+        before = index.leading_to(entry)
+        return [before, entry] if before and len(f"{before.text} {entry.text}".split()) < 30 else [entry]
+    peers = [each for each in index.entries if each.form is entry.form and each is not entry]
+    if days_in(entry.rows[0].words[0].text) and (len(asked.days) > 1 or not asked.days):
+        week = [each for each in peers if each.heading is entry.heading and days_in(each.rows[0].words[0].text)]
+        days = [each for each in week if not asked.days or asked.days & days_in(each.text)]
+        return sorted([entry, *days], key=index.entries.index)
+    held = index.by_letters(asked.terms, [each.text for each in (entry, *peers)]) > 0
+    if not held[:, 0].any() or not (entry.columns or entry in index.goods):
+        return [entry]
+    covers = (held[:, 1:] >= held[:, :1]).all(axis=0)
+    alike = [each for each, same in zip(peers, covers, strict=True) if same and (each.columns or each in index.goods)]
+    return [entry, *alike] if len(alike) < min(_MOST_ALIKE, len(peers) - 1) else [entry]

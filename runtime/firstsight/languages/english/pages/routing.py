@@ -1,0 +1,90 @@
+"""Which questions are put to a page's entries. A plain request for one `Fact` is better served by its finder."""
+
+import re
+
+from firstsight.languages.english import cautions, subjects
+from firstsight.languages.english.pages.asked import Task, Want, asked_in
+from firstsight.languages.english.pages.terms import terms_in
+from firstsight.languages.english.understanding import forms, print_wanted
+from firstsight.meaning.page import Page
+from firstsight.meaning.queries import Fact, Intent, Query, Subject
+
+# All that the page says of these is quoted, whatever else the question holds.
+WHOLE = (Fact.EXPIRY, Fact.DOSE, Fact.INGREDIENTS, Fact.WARNING, Fact.COOKING, Fact.PASSWORD)
+_APPEARANCE = "|".join(sorted(forms.APPEARANCES - {"open", "closed"}))
+_LOOKS = re.compile(
+    rf"""\b(?:colou?r\w*|{forms.COLOUR_WORD}$|hand\ ?writ\w+|pictures?\ (?:of|on)|(?:this|the)\ (?:picture|photo|image)
+    |looks?\ like|logo|shape|blank|focus|legible|readable|crumpled|folded|whole\ page|language|font)\b
+    |^(?:is|are)\ (?:this|it|that|the\ (?:page|paper))\ (?:{_APPEARANCE})$""",
+    re.VERBOSE,
+)
+_OF_THE_BILL = re.compile(
+    r"\b(?:total|owe[ds]?|owing|balance|amount\ due|bill|invoice|receipt)\b(?<!on\ this\ bill)(?<!on\ this\ receipt)",
+    re.X,
+)
+_WHAT_IT_IS = re.compile(r"(?:what|which) (?:\w+ ){0,4}(?:is|are) (?:this|it|that|these)(?: \w+)?")
+_OF_READING = frozenset(
+    terms_in("text words written writing print printed label page paper letter aloud everything rest screen")
+)
+_IDLE = frozenset(terms_in("pay paid due number shop store restaurant place product company exact correct full"))
+
+
+def named_fact(query: Query) -> Fact | None:
+    """Its own words ask for it, so that it is no guess of the head's."""
+    return query.fact if query.fact is print_wanted.fact_in(query.question) else None
+
+
+def is_open(query: Query) -> bool:
+    question, fact = query.question, named_fact(query)
+    asked = asked_in(question)
+    if not question or _LOOKS.search(question) or print_wanted.asks_for_word(question):
+        return False
+    if asked.task not in (Task.PICK, Task.FIRST, Task.LAST):
+        return fact is not Fact.DOSE
+    asked = asked_in(question, picking=True)
+    if query.choices and re.match(r"(?:is|are) (?:this|it|these|that)\b", question):
+        return False
+    if query.intent is Intent.VERIFY and query.fact:  # "is this a receipt?"
+        return False
+    if fact in WHOLE:
+        return True
+    if fact in (None, Fact.WORD):
+        bare = asked.want in (None, Want.PLURAL, Want.WHETHER) or re.search(r"\b(?:says?|read|see)\b", question)
+        return bool(set(asked.terms) - _OF_READING) or not bare
+    own = print_wanted.PATTERNS[fact].sub(" ", question)
+    others = set(asked.terms) & set(terms_in(own)) - _IDLE - _OF_READING
+    if fact is Fact.TOTAL:
+        several = " and " in question or " plus " in question
+        return several or (
+            not _OF_THE_BILL.search(question)
+            and (bool(others) or not re.match(r"(?:how much|what) (?!.*already)", question))
+        )
+    return bool(others)
+
+
+def has_another_way(query: Query) -> bool:
+    """Whether a finder, or the look of the thing, may answer where no line does. A total is no answer for a part."""
+    fact = named_fact(query)
+    if fact is Fact.DATE:
+        return bool(re.search(r"\bdated?\b", query.question))
+    partly = fact in (None, Fact.TOTAL, Fact.PRICE, Fact.DOSE, Fact.INGREDIENTS, Fact.WORD)
+    return not partly or bool(_WHAT_IT_IS.fullmatch(query.question))
+
+
+def named_subject(query: Query) -> Subject | None:
+    """Its own words touch it."""
+    return subjects.by_keyword(query.question)
+
+
+def subject_on(page: Page, query: Query) -> Subject | None:
+    """The head takes many a plain question about a page for a dangerous one. So the print must bear its guess out."""
+    if named := named_subject(query):
+        return named
+    text = " ".join(row.text for row in page.rows).lower()
+    if query.subject is Subject.MEDICINE or query.fact is Fact.DOSE:
+        return Subject.MEDICINE if cautions.signs_in(text) & (cautions.Sign.DOSE | cautions.Sign.MEDICINE) else None
+    if query.subject is Subject.ALLERGEN or query.fact is Fact.INGREDIENTS:
+        labelled = re.search(r"\b(?:ingredients|allerg\w+|contains?)\b", text)
+        return Subject.ALLERGEN if labelled or re.search(rf"\b{subjects.ALLERGEN}\b", query.question, re.X) else None
+    guarded = query.subject in (Subject.HEALTH, Subject.HAZARD, Subject.APPLIANCE)
+    return query.subject if guarded and query.subject and subjects.PATTERNS[query.subject].search(text) else None

@@ -1,0 +1,84 @@
+"""A page's rows as a reader takes them: one column after another, and each price with the words beside it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from statistics import median
+
+from firstsight.languages.english.facts.money import AMOUNT
+from firstsight.languages.english.numbers.money import SIGN
+from firstsight.meaning.page import Cell, Row, Word
+
+# A till's units and tax codes name nothing.
+_NAME = re.compile(rf"(?<![^\W\d])(?!(?:{SIGN}|units?|pcs|each|qty|(?<=\()disc|zrl|lit(?:re|er))\b)[^\W\d_]{{3}}", re.I)
+_LEADER = re.compile(r"[.·…_]+")
+_FEWEST_ABREAST = 2
+
+
+def names_something(text: str) -> bool:
+    return bool(_NAME.search(text))
+
+
+def with_words(row: Row, kept: Iterable[Word]) -> Row:
+    ids = set(map(id, kept))
+    cells = (replace(cell, words=tuple(word for word in cell.words if id(word) in ids)) for cell in row.cells)
+    return replace(row, cells=tuple(cell for cell in cells if cell.words))
+
+
+def arranged(rows: Sequence[Row]) -> list[Row]:
+    tidy = [each for row in rows if (each := with_words(row, filter(_is_no_leader, row.words))).cells]
+    return _in_columns(_with_strays(tidy))
+
+
+def _is_no_leader(word: Word) -> bool:
+    return not _LEADER.fullmatch(word.text)
+
+
+def _with_strays(rows: list[Row]) -> list[Row]:
+    """A value can be far enough from its label to lie in a row, or a block, of its own."""
+    joined = dict(enumerate(rows))
+    for index, row in enumerate(rows):
+        valued = len(row.cells) == 1 and bool(AMOUNT.search(row.text)) and not names_something(row.text)
+        hosts = [
+            other
+            for other, host in joined.items()
+            if (valued or host.text.endswith(":"))
+            and host.box.x + host.box.w < row.box.x
+            and row.size_px < 2 * host.size_px
+            and abs(_middle(host) - _middle(row)) < 0.4 * min(host.size_px, row.size_px)
+        ]
+        if hosts:
+            nearest = max(hosts, key=lambda other: joined[other].box.x + joined[other].box.w)
+            joined[nearest] = replace(joined[nearest], cells=(*joined[nearest].cells, *joined.pop(index).cells))
+    return list(joined.values())
+
+
+def _in_columns(rows: list[Row]) -> list[Row]:
+    """Two lists side by side are read as one table. Where a name follows a price, the second begins."""
+    starts = {index: cell for index, row in enumerate(rows) if (cell := _second_list(row))}
+    if len(starts) < _FEWEST_ABREAST:
+        return rows
+    gutter_px = median(cell.box.x - 1.5 * cell.box.h for cell in starts.values())
+    first = min(starts)
+    while first and rows[first - 1].cells[-1].box.x > gutter_px:  # their headings
+        first -= 1
+    sides: tuple[list[Row], list[Row]] = ([], [])
+    for row in rows[first:]:
+        for right, side in enumerate(sides):
+            if cells := tuple(cell for cell in row.cells if (cell.box.x > gutter_px) == right):
+                side.append(replace(row, cells=cells))
+    left, others = sides
+    return [*rows[:first], *left, *_in_columns(others)] if left and others else rows
+
+
+def _second_list(row: Row) -> Cell | None:
+    for index, cell in enumerate(row.cells[1:], 1):
+        before = " ".join(each.text for each in row.cells[:index])
+        priced = AMOUNT.search(row.cells[index - 1].words[-1].text) and names_something(before)
+        if priced and names_something(cell.text) and not AMOUNT.match(cell.text):
+            return cell
+    return None
+
+
+def _middle(row: Row) -> float:
+    return row.box.y + row.box.h / 2
