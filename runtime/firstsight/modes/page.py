@@ -22,7 +22,7 @@ _OF_A_PRODUCT = (Fact.TITLE, Fact.FLAVOUR, Fact.DISPLAY)
 _PAPER_SHARE = 0.3  # of what the recogniser takes the whole picture for
 
 
-def answered(context: Context, query: Query) -> Generator[Step, None, bool]:
+def answered(context: Context, query: Query, earlier: bool = False) -> Generator[Step, None, bool]:
     """False if it has said nothing, and the query is to go on its usual way."""
     printed, policy = context.tools.printed, context.policy
     if query.intent in _OF_A_PICTURE or any(target.taught for target in query.targets) or not printed.is_open(query):
@@ -42,6 +42,7 @@ def answered(context: Context, query: Query) -> Generator[Step, None, bool]:
     # Only on a page may the print overrule what the question was taken to touch.
     subject = reply.subject or (query.subject if query.subject and not shows_a_page(context) else None)
     policy.admit(quotes.of_a_page(query, subject))
+    yield from policy.once(Notice(Remark.EARLIER)) if earlier else ()
     yield from _told(page, reply)
     yield from [Notice(Remark.PAGES_UNSEARCHED)] * skipped
     yield from offer(page, reply.passages, more=page.count > 1 or bool(page.barcodes))
