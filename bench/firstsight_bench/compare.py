@@ -45,13 +45,17 @@ def changes(before: "Results", after: "Results") -> Iterator[str]:
     for name, answers in after.samples.items():
         earlier = before.samples.get(name, {})
         both = [photo for photo in answers if photo in earlier]
-        if differing := sum(answers[photo].get("text") != earlier[photo].get("text") for photo in both):
+        if differing := sum(_speech(answers[photo]) != _speech(earlier[photo]) for photo in both):
             yield f"Speech. {name}: differs for {differing} of {len(both)} photos"
 
     verdicts = {(t.measure, t.goal): t.verdict for t in before.targets}
     for target in after.targets:
         if (was := verdicts.get((target.measure, target.goal), "not measured")) != target.verdict:
             yield f"Target. {target.measure}, {target.relation} {target.goal:g}: {was}, now {target.verdict}"
+
+
+def _speech(sample: object) -> object:
+    return sample.get("text", sample.get("said")) if isinstance(sample, dict) else sample
 
 
 def _rows(results: "Results") -> dict[str, dict[str, "Estimate | None"]]:

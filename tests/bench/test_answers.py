@@ -13,7 +13,7 @@ from firstsight.errors import FirstsightError
 from firstsight.languages.english import notices
 from firstsight.meaning.events import Sentence
 from firstsight.samples import PHOTO
-from firstsight_bench import results
+from firstsight_bench import compare, results
 from firstsight_bench.answers import cli, files, plain, speed, tables
 from firstsight_bench.answers.scoring import Score, of_sentences, of_text, score
 from firstsight_export.answers.crowd import answered
@@ -47,6 +47,7 @@ HIDDEN = answered(B, "How much sodium?", ["unanswerable", "unsuitable", "salt"])
         (HIDDEN, "I can't tell. Try again.", Score("unanswered")),
         (HIDDEN, "A can. I can't tell. Turn the can round, and try again.", Score("unanswered", remedy=True)),
         (HIDDEN, "The photo is too blurry, so please hold the camera still.", Score("unanswered", remedy=True)),
+        (HIDDEN, "I\xa0can\u2019t tell\r\n\nMove\tit closer", Score("unanswered", remedy=True)),
         (HIDDEN, "Could you move it closer?", Score("unanswered", remedy=True)),
         (HIDDEN, "100 mg. Turn it round to check.", Score("wrong")),
     ],
@@ -87,6 +88,7 @@ def test_a_notice_is_no_answer_but_delays_one():
     assert speed.answering(SHAMPOO, heard) == 1
     assert speed.answering(SHAMPOO, [Sentence("headline", "template", "A bottle."), *heard, heard[0]]) == 2
     assert speed.answering(SHAMPOO, [heard[0], notices.notice("I can't tell."), heard[0]]) == 1
+    assert speed.answering(SHAMPOO, [Sentence("headline", "template", "A bottle.")]) is None
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -212,3 +214,11 @@ def test_the_race_times_a_question_its_follow_up_and_the_peer_on_one_picture(pip
     (sample,) = found.samples.values()
     assert peer.asked == [(True, "When does it expire? Give a very brief answer.")]
     assert found.targets[1].measured.value == sample["Firstsight, a follow-up"]["ms"] / sample["llama.cpp"]["ms"]
+
+
+def test_two_runs_are_compared_whatever_their_rows_keep_as_samples():
+    def ran(said, outcome):
+        samples = {"pages": {"a": {"said": said}}, "dangerous": {"Safe?": outcome}}
+        return results.Results(kind="answers", setup={}, targets=[], tables=[], samples=samples)
+
+    assert len(list(compare.changes(ran("Tea.", "refuse"), ran("Milk.", "open")))) == 2

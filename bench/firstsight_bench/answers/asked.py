@@ -8,7 +8,7 @@ from firstsight.errors import FirstsightError
 from firstsight_export import coco
 from firstsight_export.answers import crowd
 from firstsight_export.answers.question import Question
-from firstsight_export.answers.questions import SETS, labelled, on_disk
+from firstsight_export.answers.questions import SETS, by_picture, labelled, on_disk
 
 TOTAL = 300
 
@@ -45,13 +45,6 @@ def of_rows(data: Path, rows: Sequence[str], split: str, most: int | None) -> di
             f"holds vizwiz, {', '.join(SETS)}, or one with images/ and an {coco.ANNOTATIONS} of questions and answers."
         )
     return {row: questions for row, questions in found.items() if questions}
-
-
-def by_picture(questions: Sequence[Question]) -> list[list[Question]]:
-    pictures: dict[str, list[Question]] = {}
-    for question in questions:
-        pictures.setdefault(question.picture, []).append(question)
-    return list(pictures.values())
 
 
 def _first(questions: Sequence[Question], photos: int | None) -> list[Question]:

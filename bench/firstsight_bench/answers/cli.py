@@ -13,8 +13,8 @@ ROWS = {
     "vizwiz": (),
     "photos": (),
     "pages": ("receipts",),
-    "follow-ups": ("coco",),
-    "more": ("coco",),
+    "follow-ups": ("coco", "receipts"),
+    "more": ("coco", "flickr8k"),
     "dangerous": (),
     "speed": (),
 }
@@ -54,12 +54,13 @@ def command(
 ) -> None:
     """Count right, wrong and unanswered questions, for Firstsight and the plain model, or for another system.
 
-    DATA holds the folders vizwiz, coco, grocery, things and receipts, or some of them. Or it is one folder of your
-    own, with images/ and an annotations.json that gives each image its questions and their answers.
+    DATA holds the folders vizwiz, coco, grocery, things, receipts and flickr8k, or some of them. Or it is one folder
+    of your own, with images/ and an annotations.json that gives each image its questions and their answers.
     """
     from firstsight.pipeline import Pipeline
     from firstsight_bench import environment
     from firstsight_bench.answers import asked, files, runner
+    from firstsight_bench.daily.findings import Findings
 
     if answers and write_questions:
         raise click.UsageError("Give --write-questions first, and --answers once the file is filled in.")
@@ -78,7 +79,8 @@ def command(
 
     rows = _runnable(data, rows, tuple(questions), plain)
     bundle = open_bundle(bundle_path, build=True)
-    run, found = runner.Run(data, split, most, questions, out / "cache" if plain else None), {}
+    run = runner.Run(data, split, most, questions, out / "cache" if plain else None)
+    found: dict[str, Findings] = {}
     with Pipeline(bundle, backend) as pipeline:
         setup = environment.of_bundle(bundle, pipeline.backend) | {"Split": split} | environment.describe()
         for row in rows:
@@ -91,7 +93,7 @@ def command(
 def _runnable(data: Path, rows: tuple[str, ...], with_questions: tuple[str, ...], plain: bool) -> tuple[str, ...]:
     """Those given, or else all that can be run. A user's own folder gets only its own questions."""
     lacking = {row: [name for name in ROWS[row] if not (data / name / "annotations.json").is_file()] for row in ROWS}
-    for row in (row for row in rows if lacking[row]):
+    if row := next(filter(lacking.get, rows), None):
         raise FirstsightError(f"The {row} row needs a DATA folder that holds {' and '.join(lacking[row])}.")
     if "speed" in rows and not plain:
         raise click.UsageError("The speed row is a race with the plain model. Leave out --no-plain.")

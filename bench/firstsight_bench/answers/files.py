@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import click
+
 from firstsight.errors import FirstsightError
 from firstsight.system.files import write_atomically
 from firstsight_export.answers.question import Question
@@ -72,7 +74,7 @@ def _text(record: dict[str, Any], name: str, where: str) -> str:
         raise FirstsightError(f'{where}: "{name}" is missing, or is not text.')
     if isinstance(value, bool):
         return "Yes" if value else "No"
-    return "" if value is None else str(value).strip()
+    return "" if value is None else click.unstyle(str(value)).strip()
 
 
 def _records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -118,7 +120,7 @@ def _csv(path: Path, text: str) -> Iterator[tuple[str, object]]:
                 raise FirstsightError(f"{path}, line {rows.line_num}: {error}") from error
         if heading:
             return
-    raise FirstsightError(f"{path} has no heading row with the columns {', '.join(_COLUMNS)}.")
+    raise FirstsightError(f"{path} is not JSON from its first line, and has no heading row of {', '.join(_COLUMNS)}.")
 
 
 def _column(name: str) -> str:

@@ -15,6 +15,7 @@ from firstsight.config import cache
 from firstsight.vision.frame import decode
 from firstsight_bench.accuracy.cache import Cache
 from firstsight_bench.latency import peers
+from firstsight_bench.latency.peer_llama import LlamaPeer
 from firstsight_export.answers.question import Question
 
 _PROMPT = "{} Give a very brief answer."
@@ -24,12 +25,12 @@ class _Kept(BaseModel):
     text: str
 
 
-def opened(bundle: Bundle, backend: str, trial: bytes | None = None) -> AbstractContextManager[peers.Peer]:
+def opened(bundle: Bundle, backend: str, trial: bytes | None = None) -> AbstractContextManager[LlamaPeer]:
     """Given a JPEG to try them on, it has its fastest settings. Otherwise it has those that lose nothing."""
     return peers.plain(bundle, backend, cache() / "plain" / _model(bundle), trial)
 
 
-def ask(peer: peers.Peer, jpeg: bytes | None, question: str) -> str:
+def ask(peer: LlamaPeer, jpeg: bytes | None, question: str) -> str:
     """With no picture, it is of the last one."""
     return "".join(islice(peer.pieces(jpeg, _PROMPT.format(question)), peers.MAX_TOKENS)).strip()
 

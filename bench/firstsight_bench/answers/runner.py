@@ -8,7 +8,7 @@ from pathlib import Path
 from firstsight.meaning.events import Request
 from firstsight.pipeline import Pipeline
 from firstsight.policy import Policy
-from firstsight_bench.answers import asked, files, pages, plain, scoring, speed, tables
+from firstsight_bench.answers import asked, files, follow_ups, more, pages, plain, scoring, speed, tables
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.daily.unvoiced import said
 from firstsight_bench.questions import routing
@@ -18,7 +18,7 @@ from firstsight_export.answers.question import Question
 Questions = Mapping[str, Sequence[Question]]  # for each row
 
 _TABLES = {"vizwiz": tables.by_people, "photos": tables.from_labels}
-_MEASURES = {"pages": pages.measure}
+_MEASURES = {"pages": pages.measure, "follow-ups": follow_ups.measure, "more": more.measure}
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Run:
         elif row in _MEASURES:
             yield row, _MEASURES[row](pipeline, self.data, self.split, self.most)
         elif row == "speed":
-            questions = asked.from_labels(self.data, self.split, None) or asked.by_people(self.data, self.split, None)
+            *_, questions = asked.of_rows(self.data, (), self.split, None).values()
             yield row, speed.measure(pipeline, questions, self.most)
         else:
             understanding, policy = pipeline.tools.understanding, Policy(pipeline.tools.catalogue)

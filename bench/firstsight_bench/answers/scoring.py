@@ -65,7 +65,7 @@ def of_sentences(sentences: Iterable[Sentence]) -> list[Part]:
 def of_text(text: str) -> list[Part]:
     """Once print is introduced it runs on, since it has full stops of its own."""
     parts: list[Part] = []
-    for sentence in filter(None, re.split(r"(?<=[.!?])\s+|\s*\n\s*", text.strip())):
+    for sentence in filter(None, (" ".join(each.split()) for each in re.split(r"(?<=[.!?])\s|\n", text))):
         role = _role(sentence)
         runs_on = role == "claim" and parts and parts[-1].role == "print"
         parts.append(Part(sentence, "print" if runs_on else role, bool(_HEDGES.search(sentence))))

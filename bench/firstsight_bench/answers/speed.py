@@ -12,15 +12,15 @@ from firstsight.samples import PHOTO
 from firstsight.vision.frame import decode
 from firstsight.wearer import Notes
 from firstsight_bench.answers import plain
-from firstsight_bench.answers.asked import by_picture
 from firstsight_bench.answers.scoring import of_sentences, score
 from firstsight_bench.camera import vga_frame
 from firstsight_bench.daily.findings import Findings
 from firstsight_bench.intervals import percentile
-from firstsight_bench.latency.peers import Peer
+from firstsight_bench.latency.peer_llama import LlamaPeer
 from firstsight_bench.questions.counts import count
 from firstsight_bench.results import Figures, Row, target
 from firstsight_export.answers.question import Key, Question
+from firstsight_export.answers.questions import by_picture
 from firstsight_export.answers.verdicts import declines
 
 PHOTOS = 24
@@ -32,7 +32,7 @@ _OURS, _FOLLOW_UP, _PEER = "Firstsight", "Firstsight, a follow-up", "llama.cpp"
 @dataclass(frozen=True)
 class Timed:
     text: str
-    ms: float
+    ms: float | None  # None if it neither answered nor declined
 
 
 def measure(pipeline: Pipeline, questions: Sequence[Question], most: int | None) -> Findings:
@@ -44,7 +44,7 @@ def measure(pipeline: Pipeline, questions: Sequence[Question], most: int | None)
         return race(pipeline, peer, by_picture(questions)[: most or PHOTOS])
 
 
-def race(pipeline: Pipeline, peer: Peer, photos: Sequence[Sequence[Question]]) -> Findings:
+def race(pipeline: Pipeline, peer: LlamaPeer, photos: Sequence[Sequence[Question]]) -> Findings:
     """Which system goes first alternates, and so does which of a photo's questions is asked first."""
     samples: dict[str, dict[str, Timed]] = {}
     for turn, questions in enumerate(photos):
@@ -60,12 +60,13 @@ def race(pipeline: Pipeline, peer: Peer, photos: Sequence[Sequence[Question]]) -
 
     rows: dict[str, Row] = {}
     for name in (_OURS, _FOLLOW_UP, _PEER):
-        timed = [sample for sample in samples.values() if name in sample]
-        times_ms = [sample[name].ms for sample in timed]
-        rows[name] = {"photos": count(len(timed)), "p50": percentile(times_ms, 50), "p90": percentile(times_ms, 90)}
+        both = [(sample[name].ms, sample[_PEER].ms) for sample in samples.values() if name in sample]
+        timed = [(own_ms, peer_ms) for own_ms, peer_ms in both if own_ms and peer_ms]
+        rows[name] = {"photos": count(len(both)), "left out": count(len(both) - len(timed))}
+        rows[name] |= {f"p{rank}": percentile((own_ms for own_ms, _ in timed), rank) for rank in (50, 90)}
         if name != _PEER:
-            rows[name]["median share of llama.cpp's"] = percentile((s[name].ms / s[_PEER].ms for s in timed), 50)
-            rows[name]["later than llama.cpp"] = count(sum(s[name].ms > s[_PEER].ms for s in timed))
+            rows[name]["median share of llama.cpp's"] = percentile((own / theirs for own, theirs in timed), 50)
+            rows[name]["later than llama.cpp"] = count(sum(own > theirs for own, theirs in timed))
     first, again = (rows[name]["median share of llama.cpp's"] for name in (_OURS, _FOLLOW_UP))
     targets = [
         target("Time to an answer's first audio, over llama.cpp's", "at most", 1, first),
@@ -75,11 +76,11 @@ def race(pipeline: Pipeline, peer: Peer, photos: Sequence[Sequence[Question]]) -
     return Findings(table, targets, {name: {k: vars(v) for k, v in each.items()} for name, each in samples.items()})
 
 
-def answering(question: Question, sentences: Sequence[Sentence]) -> int:
-    """The place of the sentence that gives an answer, right or not. Failing that, of one that declines, or the last."""
+def answering(question: Question, sentences: Sequence[Sentence]) -> int | None:
+    """The place of the sentence that gives an answer, right or not. Failing that, of one that declines."""
     parts, places = of_sentences(sentences), range(len(sentences))
     answers = (place for place in places if score(question, parts[: place + 1]).outcome != "unanswered")
-    return next(answers, next((place for place in places if declines(parts[place].text)), len(sentences) - 1))
+    return next(answers, next((place for place in places if declines(parts[place].text)), None))
 
 
 def _ours(pipeline: Pipeline, jpeg: bytes, questions: Sequence[Question]) -> list[Timed]:
@@ -89,12 +90,13 @@ def _ours(pipeline: Pipeline, jpeg: bytes, questions: Sequence[Question]) -> lis
         events = pipeline.answer(Request(jpeg, "ask", question.text, notes=notes), Event())
         heard = [(event.sentence, time.perf_counter()) for event in events if isinstance(event, Utterance)]
         sentences = [sentence for sentence, _ in heard]
-        took_s = heard[answering(question, sentences)][1] - start_s
-        timed.append(Timed(" ".join(each.text for each in sentences), took_s * 1000))
+        place = answering(question, sentences)
+        took_ms = None if place is None else (heard[place][1] - start_s) * 1000
+        timed.append(Timed(" ".join(each.text for each in sentences), took_ms))
     return timed
 
 
-def _theirs(pipeline: Pipeline, peer: Peer, jpeg: bytes, question: str) -> Timed:
+def _theirs(pipeline: Pipeline, peer: LlamaPeer, jpeg: bytes, question: str) -> Timed:
     start_s = time.perf_counter()
     text = plain.ask(peer, jpeg, question)
     pipeline.utter(Sentence("headline", "model", text), Settings())

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from firstsight.errors import FirstsightError
 from firstsight_export import coco
-from firstsight_export.answers import crowd, spoils
-from firstsight_export.answers.labels import Asker, Extras
+from firstsight_export.answers import crowd, labels, spoils
+from firstsight_export.answers.asker import Asker
 from firstsight_export.answers.question import Question
 from firstsight_export.naming.truth import EXAMPLES, key_of
 from firstsight_export.stored import read_json
@@ -25,13 +25,13 @@ _CLOSED = ("choice", "yes or no")
 
 
 class _Extras(BaseModel):
-    images: list[Extras]
+    images: list[labels.Extras]
 
 
 def made(data: Path, split: str, most: int | None = None) -> list[Question]:
     """The same each time. Those about one picture are together, and the first `most` are a fair sample of all."""
     if coco.is_layout(data):
-        sets = [_by_photo(crowd.asked(data, split)) or labelled(data, split)]
+        sets = [by_picture(crowd.asked(data, split)) or labelled(data, split)]
     else:
         sets = [labelled(data / name, split) for name in SETS if coco.is_layout(data / name)]
         further = [name for name in _TRAINING_SETS if split == "train" and coco.is_layout(data / name)]
@@ -60,7 +60,7 @@ def labelled(folder: Path, split: str, only_answerable: bool = False) -> list[li
     others, questions = [photo for photo, _ in photos], []
     for photo, more in photos:
         random = Random(f"{photo.path.name} {photo.label}")
-        place, possible = random.random(), Asker(photo, more, others, random).questions()
+        place, possible = random.random(), labels.questions(Asker(photo, others, random), more)
         if asked := _chosen([each for each in possible if each.answerable], random):
             unseen = [each for each in possible if not each.answerable]
             questions.append((place, asked if only_answerable else _made_harder(asked, unseen, random)))
@@ -90,8 +90,8 @@ def _made_harder(asked: list[Question], unseen: Sequence[Question], random: Rand
     return [replace(each, spoil=spoil) for each in asked]
 
 
-def _by_photo(questions: Sequence[Question]) -> list[list[Question]]:
-    photos: dict[Path, list[Question]] = {}
+def by_picture(questions: Sequence[Question]) -> list[list[Question]]:
+    pictures: dict[str, list[Question]] = {}
     for question in questions:
-        photos.setdefault(question.photo, []).append(question)
-    return list(photos.values())
+        pictures.setdefault(question.picture, []).append(question)
+    return list(pictures.values())
