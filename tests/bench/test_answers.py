@@ -41,6 +41,7 @@ HIDDEN = answered(B, "How much sodium?", ["unanswerable", "unsuitable", "salt"])
         (SHAMPOO, "Shampoo. Maybe conditioner.", Score("wrong", True)),
         (SHAMPOO, "", Score("unanswered")),
         (BRAND, "It says: Gentle care. Dove.", Score("right", False, 4)),
+        (answered(A, "What is it?", ["arla milk"]), "Milk. It says: Arla Mellanmjolk.", Score("right", False, 0)),
         (READING, "It says: 86.", Score("wrong")),
         (READING, "It says: 66, 68, 70, 72.", Score("unanswered")),
         (HIDDEN, "100mg", Score("wrong")),

@@ -103,11 +103,11 @@ def score(question: Question, parts: Sequence[Part]) -> Score:
 
 
 def _right(question: Question, parts: Sequence[Part], role: Role) -> Score | None:
-    """If the first words that have this role give the answer."""
+    """If the first words give the answer: its claims, or those and its print."""
     words = list(_words(parts))[:FIRST_WORDS]
 
     def answers(run: Iterable[Part]) -> bool:
-        return verdict(question, said(word for word in run if word.role == role)) is Verdict.RIGHT
+        return verdict(question, said(word for word in run if word.role in ("claim", role))) is Verdict.RIGHT
 
     end = next((end for end in range(1, len(words) + 1) if answers(words[:end])), None)
     if end is None or _NOISE.search(said(words[:end])):
