@@ -23,9 +23,10 @@ VERDICTS = ("right", "wrong", "in part", "buried", "unanswered")
 _FIRST_WORDS, _MOST_WORDS, _WORDS_FOR_A_PART = 30, 35, 15
 
 
-class _Listed(BaseModel):
+class Listed(BaseModel):
     receipts: dict[str, str]
     drawn: list[Drawn]
+    unrelated: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,9 +44,13 @@ class Question:
         return bool(self.never and re.search(self.never, answer, re.IGNORECASE))
 
 
-def pages(data: Path, split: str) -> Iterator[tuple[str, Path | bytes, list[Question]]]:
+def listing(split: str) -> Listed:
     text = Path(__file__).with_name(f"pages_{split}.toml").read_text(encoding="utf-8")
-    listed = _Listed.model_validate(tomlkit.parse(text).unwrap())
+    return Listed.model_validate(tomlkit.parse(text).unwrap())
+
+
+def pages(data: Path, split: str) -> Iterator[tuple[str, Path | bytes, list[Question]]]:
+    listed = listing(split)
     for page in listed.drawn:
         yield page.name, photo(page), _questions(page.questions)
     for path, receipt in photos.load(data / "receipts", split):
@@ -102,8 +107,8 @@ def measure(pipeline: Pipeline, data: Path, split: str, most: int | None) -> Fin
     return Findings(Figures(title="Pages", note=note, rows=rows), targets, samples)
 
 
-def _questions(listing: str) -> list[Question]:
-    fields = ([field.strip() for field in line.split("::")] for line in listing.splitlines())
+def _questions(lines: str) -> list[Question]:
+    fields = ([field.strip() for field in line.split("::")] for line in lines.splitlines())
     return [Question(words, tuple(filter(None, parts.split("; "))), *never) for words, parts, *never in fields]
 
 

@@ -1,6 +1,7 @@
 """Fits the scorer of a page's lines to the train questions: python -m firstsight_bench.answers.pages_fit DATA."""
 
 import json
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,16 +12,16 @@ from scipy.optimize import minimize
 
 from firstsight.bundle import Bundle, default_folder
 from firstsight.engines.encoder import Encoder
-from firstsight.languages.english.pages import scorer
+from firstsight.languages.english.pages import scorer, sums
 from firstsight.languages.english.pages.asked import Task, asked_in
 from firstsight.languages.english.pages.entries import Entry, Form
 from firstsight.languages.english.pages.index import Embed, Index
 from firstsight.languages.english.understanding.tidy import sentences
 from firstsight.meaning.page import Page
 from firstsight.reading.reader import Reader
-from firstsight_bench.answers.pages import Question, pages
+from firstsight_bench.answers.pages import Question, listing, pages
 
-_SHRINKAGE = 0.03
+_SHRINKAGE, _UNRELATED = 0.05, 1
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,14 @@ class Example:
 
 
 def examples(read: Sequence[tuple[Page, list[Question]]], embed: Embed) -> Iterator[Example]:
+    unrelated, chance = listing("train").unrelated.split("?")[:-1], random.Random(0)
     for number, (page, questions) in enumerate(read):
         index = Index(page, embed)
-        for question in questions:
+        for question in (*questions, *(Question(each, ()) for each in chance.sample(unrelated, _UNRELATED))):
             asked = asked_in(" ".join(sentences(question.words)))
             answers = [_answers(index, entry, question) for entry in scorer.candidates(index)]
             # A sum is in no line, and nor is what OCR misread.
-            if asked.task is Task.PICK and (any(answers) or not question.parts):
+            if asked.task is Task.PICK and not sums.reckoned(index, asked) and (any(answers) or not question.parts):
                 yield Example(
                     number, asked.question, scorer.features(index, asked), np.array([*answers, not any(answers)])
                 )

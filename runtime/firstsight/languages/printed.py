@@ -48,6 +48,7 @@ class Reply:
     reckoning: Reckoning | None = None
     sure: bool = True  # False if the passages are only the nearest thing
     missing: tuple[Target, ...] = ()  # what was asked for, and not found
+    unchecked: tuple[str, ...] = ()  # words of the question that played no part
     goes_on: bool = False  # a list was cut short
     partial: bool = False  # it is made from a whole list, of which more may lie out of sight
     doubtful: bool = False  # a price in that list was not made out

@@ -13,6 +13,8 @@ class Operation(Enum):
     LEAST = auto()
     MOST = auto()
     COUNT = auto()
+    SHARE = auto()
+    PERCENTAGE = auto()
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Reckoning(Statement):
     source = "ocr"
     operation: Operation
     items: tuple[Priced, ...]  # of LEAST and MOST, the winner first; of a DIFFERENCE, the dearer
-    amount: str = ""  # of a SUM or a DIFFERENCE, written as the page writes its prices
+    amount: str = ""  # that was worked out, written as the page writes its prices
     named: bool = True  # the asker named each item. Otherwise they are all that were read
     heading: Passage | None = None  # that they are all under
+    figure: int = 0  # of a SHARE, how many; of a PERCENTAGE, how much

@@ -11,13 +11,14 @@ from firstsight.meaning.events import Handover
 from firstsight.meaning.page import Cut, Page, Passage, Unread
 from firstsight.meaning.queries import Fact, Intent, Query
 from firstsight.meaning.scene import Support
-from firstsight.meaning.statements import Notice, NotPrinted, Opening, PrintNote, Quote, Refusal, Remark
+from firstsight.meaning.statements import Notice, NotPrinted, Opening, PrintNote, Quote, Refusal, Remark, Unchecked
 from firstsight.modes.context import Context, Step
 from firstsight.policy import quotes
 
 MOST_PAGES = 20  # to search in silence
 
 _OF_A_PICTURE = (Intent.COLOUR, Intent.SIDES, Intent.MORE, Intent.WATCH, Intent.WAY_UP)
+_OF_THE_WHOLE = (Intent.READ, Intent.DESCRIBE)  # which say something of any page
 _OF_A_PRODUCT = (Fact.TITLE, Fact.FLAVOUR, Fact.DISPLAY)
 _PAPER_SHARE = 0.3  # of what the recogniser takes the whole picture for
 
@@ -35,7 +36,7 @@ def answered(context: Context, query: Query, earlier: bool = False) -> Generator
         return False
     yield Handover(to_model=False)
     page, reply, skipped = _best(context, query)
-    if reply is None or not (reply.found or (shows_a_page(context) and query.intent is not Intent.READ)):
+    if reply is None or not (reply.found or (shows_a_page(context) and query.intent not in _OF_THE_WHOLE)):
         return False
     if refused and named and not reply.found:
         return False
@@ -121,7 +122,9 @@ def _told(page: Page, reply: Reply) -> Iterator[Step]:
     if reply.unreckoned:
         yield Notice(Remark.CANNOT_RECKON)
     if reply.found and reply.missing:
-        yield NotPrinted(Fact.PRICE, reply.missing)
+        yield NotPrinted(Fact.WORD, reply.missing)
+    if reply.unchecked:
+        yield Unchecked(reply.unchecked)
     if reply.doubtful:
         yield from gaps(replace(page, unread=page.unread | {Unread.PRINT}))
     elif reply.partial or reply.subject or not reply.found:

@@ -22,6 +22,10 @@ def _text(reckoning: Reckoning) -> str:
             return f"I make that {reckoning.amount}, from the print: {listed([_at(item) for item in items])}."
         case Operation.DIFFERENCE:
             return f"I make the difference {reckoning.amount}, from the print: {listed([_at(item) for item in items])}."
+        case Operation.SHARE:
+            return f"I make that {reckoning.amount} each for {reckoning.figure}, from the print: {_at(first)}."
+        case Operation.PERCENTAGE:
+            return f"I make that {reckoning.amount}, from the print: {reckoning.figure}% of {_at(first)}."
         case Operation.COUNT:
             return f"I count {len(items)} with a price, in what I could read."
     more, most = _THAN[reckoning.operation]
@@ -38,7 +42,7 @@ def _text(reckoning: Reckoning) -> str:
 
 
 def _at(item: Priced) -> str:
-    return f"{f'{item.times} of ' * (item.times > 1)}{_words(item.name)} at {_words(item.price)}"
+    return f"{f'{item.times} times ' * (item.times > 1)}{_words(item.name)} at {_words(item.price)}"
 
 
 def _words(passage: Passage) -> str:

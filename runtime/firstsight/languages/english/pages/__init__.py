@@ -1,6 +1,7 @@
 """Open questions about a page. Lines are picked by meaning and layout, and quoted. Arithmetic is done by code."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from firstsight.languages.english import cautions, facts
@@ -14,7 +15,7 @@ from firstsight.languages.english.pages.gist import gist
 from firstsight.languages.english.pages.index import Embed, Index
 from firstsight.languages.english.pages.picking import picked
 from firstsight.languages.english.pages.quoting import quoted
-from firstsight.languages.printed import Reply
+from firstsight.languages.printed import Reply, Sign
 from firstsight.meaning.page import Page, Passage
 from firstsight.meaning.queries import Fact, Query, Subject, Target
 
@@ -28,27 +29,26 @@ class Study:
 
     def reply(self, query: Query) -> Reply | None:
         index, subject = self._index, routing.subject_on(self._page, query)
-        if not scorer.candidates(index) or self._needs_all_of_a_fact(query, subject):
+        if not scorer.candidates(index) or routing.needs_a_finder(index, query, subject):
             return None
         asked = asked_in(query.question)
         reply = self._done(asked) or self._picked(asked_in(query.question, picking=True), query)
-        if reply is None:
+        if reply is None or (subject is Subject.MEDICINE and not reply.found):
             return None
-        if cautions.signs_in(" ".join(each.text for each in reply.passages)).dose_of_medicine:
-            # To pick one row of a dose would be to guess the asker's age.
-            dose = facts.look_up(self._page, Fact.DOSE)
-            reply = Reply(dose.passages, partial=True) if dose.exact and not index.is_bill else reply
-        return replace(reply, passages=(*reply.passages, *self._riders(asked, reply, subject)), subject=subject)
+        reply = self._with_all_of_a_dose(reply, subject)
+        riders = self._riders(asked, reply)
+        if subject is Subject.ALLERGEN:  # a dish's line that does not name an allergen must not pass for a no
+            advice = facts.look_up(self._page, Fact.INGREDIENTS, routing.allergens_in(query))
+            riders, reply = [*riders, *advice.passages], replace(reply, missing=advice.missing or reply.missing)
+        return replace(reply, passages=(*reply.passages, *_unheard(riders, reply.passages)), subject=subject)
 
-    def _needs_all_of_a_fact(self, query: Query, subject: Subject | None) -> bool:
-        fact = query.fact
-        if subject is Subject.MEDICINE and fact in (Fact.DOSE, Fact.TITLE):
-            return True
-        if fact not in routing.WHOLE or (fact is Fact.DOSE and subject is None):
-            return False
-        if fact is Fact.INGREDIENTS:
-            return subject is not None and (bool(facts.look_up(self._page, fact).passages) or not self._index.goods)
-        return fact is not Fact.COOKING or facts.look_up(self._page, fact, query.targets).exact
+    def _with_all_of_a_dose(self, reply: Reply, subject: Subject | None) -> Reply:
+        """To pick one row of it would be to guess the asker's age."""
+        signs = cautions.signs_in(" ".join(each.text for each in reply.passages))
+        dosing = signs.dose_of_medicine or (subject is Subject.MEDICINE and Sign.REGIMEN in signs)
+        if dosing and not self._index.is_bill and (dose := facts.look_up(self._page, Fact.DOSE)).exact:
+            return Reply((*dose.passages, *_unheard(reply.passages, dose.passages)), partial=True)
+        return reply
 
     def _done(self, asked: Asked) -> Reply | None:
         """Whatever the question asks that is more than to pick lines."""
@@ -89,20 +89,26 @@ class Study:
             else Reply(quoted(index, asked, lines), None, False, _sought(index, asked))
         )
 
-    def _riders(self, asked: Asked, reply: Reply, subject: Subject | None) -> list[Passage]:
-        """Print anywhere on the page that can undo what was quoted."""
+    def _riders(self, asked: Asked, reply: Reply) -> list[Passage]:
+        """Print anywhere on the page that can undo a date or a sum to pay."""
         said, print_ = " ".join(passage.text for passage in reply.passages), Print(self._page)
         spans = []
-        if asked.task is Task.GIST or (asked.want in (Want.WHEN, Want.TIME) and dates.DATE.search(said)):
+        if asked.task is Task.GIST or dates.DATE.search(said):
             spans += statuses.of(print_, statuses.OF_A_DATE)
-        if money.AMOUNT.search(said) and money.closes_a_bill(said) and asked.want is Want.MONEY:
+        if (
+            money.AMOUNT.search(said)
+            and asked.want is Want.MONEY
+            and (money.closes_a_bill(said) or not self._index.goods)
+        ):
             spans += statuses.of(print_, statuses.OF_A_SUM)
-        found = [each.passage() for each in Quotations(print_).of((), None, spans)]
-        if subject is Subject.ALLERGEN and said:
-            found += facts.look_up(self._page, Fact.INGREDIENTS).passages
-        heard = {id(word) for passage in reply.passages for word in passage.words}
-        new = [each for each in found if sum(id(word) in heard for word in each.words) < len(each.words) / 2]
-        return [Passage(tuple(replace(row, block=-1 - row.block) for row in each.rows)) for each in new]
+        return [each.passage() for each in Quotations(print_).of((), None, spans)]
+
+
+def _unheard(passages: Sequence[Passage], heard: Sequence[Passage]) -> list[Passage]:
+    """In blocks of their own, so that each is introduced afresh."""
+    words = {id(word) for passage in heard for word in passage.words}
+    new = [each for each in passages if 2 * sum(id(word) in words for word in each.words) < len(each.words)]
+    return [Passage(tuple(replace(row, block=-1 - row.block) for row in each.rows)) for each in new]
 
 
 def _sought(index: Index, asked: Asked) -> tuple[Target, ...]:

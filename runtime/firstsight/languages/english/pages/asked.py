@@ -25,6 +25,8 @@ class Task(Enum):
     LEAST = auto()
     MOST = auto()
     DIFFERENCE = auto()
+    SHARE = auto()  # of a bill, among so many
+    PERCENTAGE = auto()  # of a bill
     UNDER = auto()
     OVER = auto()
     FIRST = auto()  # of a timetable
@@ -56,11 +58,16 @@ def _rule(pattern: str) -> re.Pattern[str]:
 
 _IT = rf"(?:(?:this|that|the|my|our)\ (?:\w+\ )?{PAGE}|this|it|that|here)"
 _MONEY = r"(?:pounds?|dollars?|euros?|quid|bucks|ringgit|rupees?)"
+_FIGURE = rf"(?P<whole>\d+|{'|'.join(word for word, number in NUMBERS.items() if number > 1)})"
 _BOUND = rf"\ (?:an?\ )?(?P<whole>\d+|{'|'.join(NUMBERS)})(?:\ (?P<cents>\d\d))?(?:\ {_MONEY}|$)"
 _COSTLY = r"(?:expensive|costly|pricey)"
 _GOODS = r"(?:items?|things|stuff|products|groceries|purchases|shopping|dishes|food|prices|charges)"
 # They are tried in order. What each matches is no part of what is sought.
 _TASKS = {
+    Task.SHARE: _rule(
+        rf"(?:split|shar|divid)\w*\ (?:\w+\ ){{0,4}}?{_FIGURE}(?!\ \d)|half\ (?:of\ )?the\ (?:total|bill)"
+    ),
+    Task.PERCENTAGE: _rule(rf"(?<!\d\ ){_FIGURE}\ (?:per\ ?cent\ (?:tip|of)|tip)"),
     Task.UNDER: _rule(
         rf"(?:under|below|(?:less|cheaper)\ than|up\ to|(?<=get\ )for|(?<=have\ )for|afford\ \w+){_BOUND}"
     ),
@@ -98,16 +105,17 @@ _TASKS = {
     Task.LAST: _rule(r"last(?=\ \w)(?!\ (?:year|month|week|time|for))|latest|final"),
 }
 _WANTS = {
-    Want.TIME: _rule(r"what\ times?|hours|how\ (?:early|late)"),
-    Want.DURATION: _rule(r"how\ (?:long|soon|often|many\ (?:days|weeks|months|hours|minutes))"),
+    Want.TIME: _rule(r"what\ times?|(?<!many\ )hours|how\ (?:early|late)"),
+    Want.DURATION: _rule(r"how\ (?:long|soon|often|many\ (?=days|weeks|months|minutes)\w+)"),
     Want.WHEN: _rule(r"^when|(?:what|which)\ (?:days?|date|month)|by\ when"),
     Want.MONEY: _rule(
         r"""how\ much(?=$|\ (?:is|are|was|were|for|would|will|does|do|did|to|an?|the|money)\b)
-        |costs?|prices?|altogether|together|in\ total|(?:comes?|add\ up)\ to$|^what\ would\b(?=.*\bbe$)"""
+        |costs?|prices?|altogether|together|in\ total
+        |total\ (?:for|of)|(?:comes?|add\ up)\ to$|^what\ would\b(?=.*\bbe$)"""
     ),
-    Want.NUMBER: _rule(r"how\ (?:many|much)"),
+    Want.NUMBER: _rule(r"how\ (?:many|much)|(?=numbers?\b)"),
     Want.PAYMENT: _rule(r"^(?:how|which)(?=\ .*\b(?:pay|paid)(?:\ with)?$)"),
-    Want.PERSON: _rule(r"^who(?:m|se)?"),
+    Want.PERSON: _rule(r"^who(?:m|se)?|(?<='s\ )name"),
     Want.PLACE: _rule(r"^where|which\ way"),
     Want.CONDITION: _rule(r"^what\ (?:\w+\ ){0,4}if"),
     Want.REASON: _rule(r"^why"),
@@ -121,6 +129,7 @@ _WANTS = {
 # What the print is on, and how the question is put, are not in the answer.
 _ASIDE = _rule(
     rf"""(?:on|in|of|from|to|does)\ (?:this|the|my)\ (?:\w+\ )?{PAGE}|this\ {PAGE}|(?:on|of)\ (?:this|these)\ \w+
+    |(?:this|that|in\ the)\ (?:box|bottle|can|tin|jar|bag|pack\w*|carton|tube|container|product|item|card)
     |costs?|prices?|altogether|together|add\ up|{_MONEY}|allowed|possible|available|anywhere|options?|choices?"""
 )
 
@@ -131,11 +140,18 @@ class Asked:
     task: Task
     want: Want | None
     rest: str  # its words, less those that set the task and the want
-    bound_cents: int = 0
+    figure: int = 0  # that the task needs: a bound in cents, a number of shares, or a percentage
 
     @property
     def terms(self) -> list[str]:
         return terms_in(self.rest)
+
+    @property
+    def excludes(self) -> bool:
+        """It asks for what lacks something, and the likeliest line is then the one that has it."""
+        return bool(
+            re.search(r"\b(?:without|except|(?:with|has|have) no|(?:doesn't|don't) (?:have|come))\b", self.question)
+        )
 
     @property
     def days(self) -> frozenset[int]:
@@ -146,11 +162,14 @@ def asked_in(question: str, picking: bool = False) -> Asked:
     """With `picking`, the words of any other task are taken as words to look for."""
     tasks = ((task, found) for task, rule in _TASKS.items() if not picking and (found := rule.search(question)))
     task, found = next(tasks, (Task.PICK, None))
+    if task in (Task.LEAST, Task.MOST) and re.match(r"wh(?:en|ere|y)\b", question):
+        task, found = Task.PICK, None
     rest = question.replace(found[0], " ") if found else question
     want = next((want for want, rule in _WANTS.items() if rule.search(question)), None)
     if want not in (None, Want.CONDITION):
         rest = _WANTS[want].sub(lambda each: "hours" * (each[0] == "hours"), rest.strip())
-    bound_cents = 0
-    if found and task in (Task.UNDER, Task.OVER):
-        bound_cents = 100 * (NUMBERS.get(found["whole"]) or int(found["whole"])) + int(found["cents"] or 0)
-    return Asked(question, task, want, " ".join(_ASIDE.sub(" ", rest).split()), bound_cents)
+    figure = 0
+    if found and "whole" in found.groupdict():
+        figure = NUMBERS.get(whole := found["whole"] or "two") or int(whole)
+        figure = 100 * figure + int(found["cents"] or 0) if "cents" in found.groupdict() else figure
+    return Asked(question, task, want, " ".join(_ASIDE.sub(" ", rest).split()), figure)

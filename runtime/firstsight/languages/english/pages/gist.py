@@ -19,7 +19,8 @@ def gist(index: Index) -> list[Entry]:
     first = next((each for each in sentences if not _COURTESY.match(each.text) and _is_prose(each)), None)
     subjects = [entry for entry in entries if _SUBJECT.match(entry.text)][:1]
     if greeting is None:
-        headings = [entry for entry in entries[:_TOP_ENTRIES] if entry.form is Form.HEADING][:2] or entries[:1]
+        top = entries[: min(_TOP_ENTRIES, entries.index(first) if first else _TOP_ENTRIES)]
+        headings = [entry for entry in top if entry.form is Form.HEADING][:2] or top[:1]
         listing = first and any(entry.form is Form.ITEM for entry in entries[: entries.index(first)])
         return [*(subjects or headings), *([first] if first and not listing else [])]
     lines = [entry for entry in body[: body.index(first) if first else 1] if not _COURTESY.match(entry.text)]

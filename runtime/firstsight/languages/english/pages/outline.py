@@ -15,6 +15,8 @@ from firstsight.languages.english.pages.terms import days_in
 from firstsight.meaning.page import Cell, Page, Row
 
 _PRICED = re.compile(rf"(?:{money.AMOUNT.pattern})(?:\W{{0,2}}[$£€A-Za-z*]{{1,4}}|[,*)\-]| \W)?$")
+_INTO_A_PRICE = re.compile(r"\b(?:of|is|was|be|at|for|to|by|over|under|than|pay|paid|costs?|and|or|the|an?) \S+$")
+_BULLET = re.compile(r"[-\u2013*\ufffd]")
 _HOURS = re.compile(r"\d[.:]\d\d ?(?:-|\u2013|to) ?\d|\d ?[ap]\.?m\b", re.I)
 _OF_A_COLUMN = re.compile(r"\b(?:qty|quantity|description|desc|items?|amount|price)\b", re.I)
 _MEASURE = re.compile(r"(?i)\b(?:per|each) ?\d+|\d+ ?(?:g|ml|oz|cl|inch|\")(?!\w)")
@@ -68,6 +70,8 @@ class _Outliner:
     def _leaves_list(self, last: Entry, entry: Entry) -> bool:
         """A list ends at a space, unless its items have spaces between them anyway."""
         index = next((index for index, row in enumerate(self._rows) if row.words[0] is entry.rows[0].words[0]), 0)
+        if last.heading and (last.heading.text.endswith(":") or _opens_an_item(last.rows[0])):
+            return self._apart(index) and not _opens_an_item(entry.rows[0])
         if last.form is Form.PROSE:
             return False
         described = entry.form is Form.ITEM and any(each.notes for each in self._taken.values())
@@ -81,7 +85,8 @@ class _Outliner:
             return False
         if len(row.cells) == 1 and money.AMOUNT.match(row.text) and names_something(row.text):  # "£5 OFF"
             return False
-        return len(row.cells) > 1 or not (PROSE.search(row.text) and len(row.words) > 5)
+        prose = _INTO_A_PRICE.search(row.text) or (len(PROSE.findall(row.text)) > 1 and len(row.words) > 5)
+        return len(row.cells) > 1 or not prose
 
     def _ends_in_a_number(self, row: Row) -> bool:
         plain = names_something(row.text) and len(re.findall(r"\d+(?:\.\d)?", row.text)) == 1 and ":" not in row.text
@@ -108,7 +113,7 @@ class _Outliner:
         rows = self._rows
         for index, (row, below) in enumerate(pairwise(rows)):
             short = len(row.cells) == 1 and len(row.words) <= _HEADING_WORDS and names_something(row.text)
-            if not short or self._priced[index] or re.search(r"[,;]$|\w{3}\.$|: ?\w", row.text):
+            if not short or self._priced[index] or _opens_an_item(row) or re.search(r"[,;]$|\w{3}\.$|: ?\w", row.text):
                 continue
             if self._over[index + 1] == float("inf") or (hangs(row.text, below.text) and row.text[-1] != ":"):
                 continue
@@ -117,11 +122,19 @@ class _Outliner:
             spaced = self._over[index] > 1.05 * self._over[index + 1] and self._over[index] > 1.15 * self._pitch_px
             listing = (self._priced[index + 1] or len(below.cells) > 1) and names_something(below.text)
             capitals = row.text.isupper() and not below.text.isupper() and names_something(below.text)
-            over_a_price = self._priced[index + 1] and not names_something(below.text)
-            if over_a_price or (index and self._runs_on(index - 1) and size < _MUCH_LARGER):
+            if self._over_a_price(index) or (index and self._runs_on(index - 1) and size < _MUCH_LARGER):
                 continue
             if row.text[-1] == ":" or size > _MUCH_LARGER or (spaced and (size > _LARGER or listing or capitals)):
                 self._taken[index] = Entry(Form.HEADING, [row])
+
+    def _over_a_price(self, index: int) -> bool:
+        """An item's name may be set large, with a line about it and then its price underneath."""
+        for other in range(index + 1, min(index + 1 + _NAME_ROWS, len(self._rows))):
+            if self._priced[other]:
+                return not names_something(self._rows[other].text)
+            if self._apart(other) or self._apart(other + 1):
+                break
+        return False
 
     def _items(self, columns: dict[int, dict[int, Cell]]) -> None:
         rows = self._rows
@@ -133,21 +146,26 @@ class _Outliner:
         step = 1 if self._beside(last, 1) and first_total < len(rows) else -1
         for index in priced:
             names = self._beside(index, step) if index in nameless else []
-            if step < 0 and index == priced[0] and not self._apart(min(names, default=0)):
+            if step < 0 and index == priced[0] and first_total < len(rows) and not self._apart(min(names, default=0)):
                 names = names if min(names, default=0) - 1 in self._taken else self._named(names)[-1:]
             named = [rows[each] for each in self._named(names)]
+            notes = [row for row in named[1:] if not row.text.isupper() and not index < first_total < len(rows)]
+            named = named[: len(named) - len(notes)]
             form = Form.ITEM if named or len(re.findall("[A-Za-z]", rows[index].cells[0].text)) > 2 else Form.FIELD
             form = form if index in nameless else Form.ITEM
-            entry = Entry(form, [*named, rows[index]], columns.get(index, {}))
+            entry = Entry(form, [*named, rows[index]], columns.get(index, {}), notes)
             self._taken |= dict.fromkeys([index, *names], entry)
-        for index in priced:
-            notes = self._beside(index, 1, _NOTE_ROWS + 1)
-            among = self._priced[(notes or [0])[-1] + 1 :][:1] == [True]
-            if notes and len(notes) <= _NOTE_ROWS and index < first_total:
-                below = rows[notes[0]]
-                if among or below.text[:1].islower() or _letter_px(below) < 0.93 * _letter_px(rows[index]):
-                    self._taken[index].notes = [rows[each] for each in notes]
-                    self._taken |= dict.fromkeys(notes, self._taken[index])
+        for index in (index for index in priced if index < first_total):
+            self._describe(index)
+
+    def _describe(self, index: int) -> None:
+        """The rows under an item are about it, if another item follows or they are set apart from it."""
+        notes = self._beside(index, 1, _NOTE_ROWS + 1)
+        if notes and len(notes) <= _NOTE_ROWS:
+            below, among = self._rows[notes[0]], any(self._priced[notes[-1] + 1 :][:1])
+            if among or below.text[:1].islower() or _letter_px(below) < 0.93 * _letter_px(self._rows[index]):
+                self._taken[index].notes += [self._rows[each] for each in notes]
+                self._taken |= dict.fromkeys(notes, self._taken[index])
 
     def _named(self, indices: Sequence[int]) -> list[int]:
         return [index for index in indices if names_something(self._rows[index].text)]
@@ -187,7 +205,9 @@ class _Outliner:
         row, below = self._rows[index : index + 2]
         if len(row.cells) > 1 or self._priced[index] or flow.ends_sentence(row.words[-1].text, below.words[0].text):
             return False
-        if flow.opens_an_item(below.words[0].text) and not flow.breaks_off(row.text):
+        if _opens_an_item(below) and not (flow.breaks_off(row.text) and below.text[0].isdigit()):
+            return False
+        if row.text.endswith(":") and len(row.words) > 2:  # it leads into a list
             return False
         if row.text.endswith(",") and len(row.words) <= 4 and self._apart(index + 1):  # a greeting
             return False
@@ -202,6 +222,10 @@ class _Outliner:
         return full and (stopped or flow.breaks_off(row.text) or (len(below.words) == 1 and len(row.words) > 2))
 
 
+def _opens_an_item(row: Row) -> bool:
+    return len(row.words) > 1 and (flow.opens_an_item(row.words[0].text) or bool(_BULLET.fullmatch(row.words[0].text)))
+
+
 def _sentences(lines: list[Row]) -> Iterator[Entry]:
     words = [word for line in lines for word in line.words]
     ends: list[int] = []
@@ -211,7 +235,7 @@ def _sentences(lines: list[Row]) -> Iterator[Entry]:
     for start, end in pairwise([0, *ends, len(words)]):
         rows = [each for line in lines if (each := with_words(line, words[start:end])).cells]
         prose = end - start > 2 and (words[end - 1].text.endswith((".", "!", "?")) or len(rows) > 1)
-        yield Entry(Form.PROSE if prose else Form.FIELD, rows)
+        yield Entry(Form.HEADING if words[end - 1].text.endswith(":") else Form.PROSE if prose else Form.FIELD, rows)
 
 
 def _under(top: Row, row: Row, first: bool = False) -> dict[int, Cell]:

@@ -1,5 +1,7 @@
 """From each entry's chance to the few lines that are said."""
 
+import re
+
 import numpy as np
 
 from firstsight.languages.english.pages import scorer
@@ -10,8 +12,9 @@ from firstsight.languages.english.pages.terms import days_in
 
 # Chances: that the answer is among what is quoted; that a further line is worth hearing; and that a line is worth
 # offering at all.
-_SURE, _RIVAL, _NEAR = 0.55, 0.14, 0.3
+_SURE, _RIVAL, _NEAR = 0.6, 0.08, 0.2
 _NAMED = 0.55  # how nearly a word of the question must be one of an item's, or of a heading's
+_IS_THERE = re.compile(r"(?:is|are|was|were) there\b")
 _MOST_RIVALS, _MOST_WORDS, _MOST_ALIKE, _NEAREST_LINES = 3, 48, 5, 3
 
 
@@ -24,10 +27,13 @@ def picked(index: Index, asked: Asked) -> tuple[list[Entry], bool]:
         return [], False
     lines, chance = _lines_of(index, asked, entries[best]), chances[best]
     if not _is_named(index, asked, entries[best]):
-        return lines[:_NEAREST_LINES] * (entries[best].form is not Form.HEADING), False
+        related = index.by_meaning(asked.terms, [entries[best].text]).max(initial=0) >= _NAMED / 2
+        return lines[:_NEAREST_LINES] * bool(related and entries[best].form is not Form.HEADING), False
     chosen = lines
     for place in (place for place in rivals if chances[place] >= _RIVAL):
         more = [line for line in _lines_of(index, asked, entries[place]) if line not in chosen]
+        if entries[place].form is Form.HEADING and len(more) > 2 and asked.want is not Want.PLURAL:
+            continue
         if _outdone(index, asked, entries[place], entries[best]) or not more:
             chance += chances[place]
         elif (
@@ -35,7 +41,7 @@ def picked(index: Index, asked: Asked) -> tuple[list[Entry], bool]:
             and len(" ".join(e.text for e in (*chosen, *more)).split()) <= _MOST_WORDS
         ):
             chosen, chance = [*chosen, *more], chance + chances[place]
-    return (chosen, True) if chance >= _SURE else (lines[:_NEAREST_LINES], False)
+    return (chosen, True) if chance >= _SURE and not asked.excludes else (lines[:_NEAREST_LINES], False)
 
 
 def _is_named(index: Index, asked: Asked, entry: Entry) -> bool:
@@ -43,6 +49,8 @@ def _is_named(index: Index, asked: Asked, entry: Entry) -> bool:
     near = index.by_meaning(asked.terms, [entry.text])
     if entry.form is Form.HEADING and asked.want is Want.WHETHER:
         return bool(near.min(initial=1) >= _NAMED)
+    if _IS_THERE.match(asked.question) and len(asked.terms) == 2 and " ".join(asked.terms) in asked.question:
+        return bool(near.min() >= _NAMED / 2)  # a late fee is no annual fee
     valued = entry in index.goods or asked.want in (Want.NUMBER, Want.PERSON)
     listed = entry.form is Form.HEADING and any(each.prices for each in index.under(entry))
     return not (asked.terms and (valued or listed)) or bool(near.max() >= _NAMED)
@@ -66,6 +74,10 @@ def _lines_of(index: Index, asked: Asked, entry: Entry) -> list[Entry]:
     if entry.form is Form.HEADING:
         under = index.under(entry) if entry is not index.title else []
         return [entry, *([each for each in under if asked.days & days_in(each.text)] or under)]
+    if entry.heading and not entry.prices and asked.want in (Want.ACTION, Want.PLURAL, None):
+        listed = entry.heading.text.endswith(":") or not entry.text[0].isalnum()
+        if listed and not index.by_letters(asked.terms, [entry.text]).any():
+            return _lines_of(index, asked, entry.heading)
     if entry.form is Form.PROSE:
         before = index.leading_to(entry)
         return [before, entry] if before and len(f"{before.text} {entry.text}".split()) < 30 else [entry]

@@ -44,7 +44,7 @@ def plain(words: Sequence[Word], like: Entry) -> Passage:
 def _before(index: Index, entry: Entry) -> Iterator[Entry]:
     """A sentence stands by itself, unless its heading leads into it or is one of several."""
     if (heading := entry.heading) and heading is not index.title:
-        brief = len(heading.rows[0].words) <= 4 and not heading.text.endswith("?")
+        brief = len(heading.text.split()) <= 4 and not heading.text.endswith("?")
         yield from [heading] * (entry.form is not Form.PROSE or brief or heading.text.endswith(":"))
     elif heading and re.search(r"(?i):$|\b(?:no|not|never|don't|free|without|child\w*|kids?)\b", heading.text):
         yield heading

@@ -20,17 +20,19 @@ VERSION = 1
 AGAINST = frozenset({
     "a section, for one value", "a bare heading", "another item", "unreadable", "a word is nowhere", "on another day",
     "lacks the value", "names nobody, or no place", "whether", "any line",
+    "a hint, where a word is nowhere",
 })  # fmt: skip
 
 _NUMBER = rf"(?:\d|\b(?:{'|'.join(word for word in NUMBERS if word not in ('a', 'an'))})\b)"
 _TIME = r"\d:\d\d|\d\.\d\d\ ?(?:-|to)|\d\ ?[ap]\.?m\b|\bnoon|midnight|o'clock|\bclosed\b|\d{4}\ ?hrs"
+_RECURS = r"\b(?:until|every|once|twice|between|daily|weekly|monthly)\b"
 _CALENDAR = r"\b(?:january|february|march|april|may|june|july|august|september|october|november|december|\w+days?)\b"
 # A value of these kinds is plain to see, so that a line without one is no answer.
 _VALUES = {
     Want.MONEY: re.compile(rf"{AMOUNT.pattern}|\bfree\b|\d%", re.I),
     Want.TIME: re.compile(_TIME, re.I),
     Want.WHEN: re.compile(rf"{_TIME}|{_CALENDAR}|{DATE.pattern}|\b(?:within|after|before|due)\b", re.I | re.X),
-    Want.DURATION: re.compile(rf"{_NUMBER}\W*(?:\w+ )?(?:min|hour|hr|day|week|month|year)|\b(?:until|every)\b", re.I),
+    Want.DURATION: re.compile(rf"{_NUMBER}\W*(?:\w+ )?(?:min|hour|hr|day|week|month|year|c?m\b)|{_RECURS}", re.I),
     Want.NUMBER: re.compile(_NUMBER, re.I),
 }
 _HINTS = {
@@ -63,6 +65,7 @@ def features(index: Index, asked: Asked) -> dict[str, np.ndarray]:
         "any line": np.ones(len(entries)),
         "whether": np.full(len(entries), whether),
         "whether, by its words": found["words"] * whether,
+        "a hint, where a word is nowhere": found["hints at the value"] * found["a word is nowhere"],
         "a section": section,
         "a section, for several things": section * (asked.want is Want.PLURAL),
         "a section, for one value": section * (asked.want in _VALUES or whether),
@@ -111,7 +114,9 @@ def _value(asked: Asked, entries: list[Entry], sections: list[list[Entry]]) -> d
     ]
     texts = [" ".join(each.text for each in parts) for parts in whole]
     valued, hinted = (_matches(table.get(asked.want) if asked.want else None, texts) for table in (_VALUES, _HINTS))
-    if asked.want is Want.MONEY:
+    if asked.want is Want.MONEY and not re.search(r"\b(?:cost|price|is|are|was|were|for|pay)\b", asked.question):
+        valued = _matches(_VALUES[Want.NUMBER], texts)  # "how much does it hold?"
+    elif asked.want is Want.MONEY:
         valued = np.maximum(valued, [any(each.prices for each in parts) for parts in whole])
     return {
         "has the value": valued,

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from firstsight.languages.english import facts
 from firstsight.languages.english.pages.asked import NUMBERS, Asked, Task, Want
 from firstsight.languages.english.pages.entries import Entry, Form
 from firstsight.languages.english.pages.index import Index
 from firstsight.languages.english.pages.orders import Order, orders_in
 from firstsight.languages.english.pages.quoting import columns_named, plain, quoted
 from firstsight.languages.printed import Reply
-from firstsight.meaning.queries import Target
+from firstsight.meaning.queries import Fact, Target
 from firstsight.meaning.reckonings import Operation, Priced, Reckoning
 
 _OPERATIONS = {Task.LEAST: Operation.LEAST, Task.MOST: Operation.MOST, Task.DIFFERENCE: Operation.DIFFERENCE}
@@ -22,7 +23,9 @@ _MOST_LISTED = 10
 
 def reckoned(index: Index, asked: Asked) -> Reply | None:
     """None if the question asks for no arithmetic that this page allows."""
-    if not index.goods:
+    if asked.task in (Task.SHARE, Task.PERCENTAGE):
+        return _of_the_total(index, asked)
+    if not index.goods or asked.excludes:
         return None
     if asked.task is Task.PICK:
         return _sum(index, asked) if asked.want is Want.MONEY else None
@@ -31,18 +34,26 @@ def reckoned(index: Index, asked: Asked) -> Reply | None:
         items = [each for entry in index.goods if (each := _priced(index, (), entry))]
         counted = not own and len(items) == len(index.goods)
         return Reply(reckoning=Reckoning(Operation.COUNT, tuple(items), named=False), partial=True) if counted else None
+    if asked.task not in (*_OPERATIONS, Task.UNDER, Task.OVER):
+        return None
     orders = orders_in(index, asked.rest)
     if asked.task in _OPERATIONS and len(orders) > 1 and any(each.joint in ("or", "than", "and") for each in orders):
         return _of_orders(index, asked, orders, _OPERATIONS[asked.task])
     heading, entries = _scope(index, asked)
-    if not entries:
+    if entries:
+        return _ranked(index, asked, heading, entries)
+    if len({entry.heading for entry in index.goods}) > 1:
         return None
+    return replace(_ranked(index, asked, None, index.goods), unchecked=(" ".join(asked.terms),))
+
+
+def _ranked(index: Index, asked: Asked, heading: Entry | None, entries: list[Entry]) -> Reply:
     found = {entry: _priced(index, asked.terms, entry) for entry in entries}
     items = sorted((item for item in found.values() if item), key=lambda item: item.cents)
     doubtful = len(items) < len(entries)
     if asked.task in (Task.UNDER, Task.OVER):
         sign = 1 if asked.task is Task.UNDER else -1
-        within = [entry for entry, item in found.items() if item and sign * item.cents <= sign * asked.bound_cents]
+        within = [entry for entry, item in found.items() if item and sign * item.cents <= sign * asked.figure]
         return replace(listed(index, asked, within), doubtful=doubtful) if within else Reply(doubtful=doubtful)
     items = [item for item in (items if asked.task is Task.LEAST else items[::-1]) if item.cents > 0]
     if len(items) < 2 or (asked.task is Task.DIFFERENCE and len(entries) > 2):
@@ -60,6 +71,22 @@ def reckoned(index: Index, asked: Asked) -> Reply | None:
 def listed(index: Index, asked: Asked, entries: Sequence[Entry]) -> Reply:
     passages = quoted(index, asked, entries[:_MOST_LISTED], listing=True)
     return Reply(passages, goes_on=len(entries) > _MOST_LISTED, partial=True)
+
+
+def _of_the_total(index: Index, asked: Asked) -> Reply | None:
+    total = facts.look_up(index.page, Fact.TOTAL)
+    if not (total.exact and asked.figure):
+        return None
+    words = {id(word) for passage in total.passages for word in passage.words}
+    lines = [each for each in index.entries if any(id(price.words[0]) in words for price in each.prices.values())]
+    if len(total.passages) > 1 or len(lines) != 1 or not (item := _priced(index, (), lines[0])):
+        return Reply(total.passages, unreckoned=True)
+    sharing = asked.task is Task.SHARE
+    cents = (
+        (2 * item.cents + asked.figure) // (2 * asked.figure) if sharing else (item.cents * asked.figure + 50) // 100
+    )
+    operation = Operation.SHARE if sharing else Operation.PERCENTAGE
+    return Reply(reckoning=Reckoning(operation, (item,), _written(cents, [item]), figure=asked.figure))
 
 
 def _sum(index: Index, asked: Asked) -> Reply | None:
@@ -117,7 +144,7 @@ def _scope(index: Index, asked: Asked) -> tuple[Entry | None, list[Entry]]:
         return under[0] if len(under) == 1 else None, [entry for entry in goods if entry.heading in under]
     fits = index.by_letters(terms, [entry.text for entry in goods]).min(axis=0)
     named = [entry for entry, fit in zip(goods, fits, strict=True) if fit >= _RELATED]
-    return None, named or (goods if len(headings) < 2 else [])
+    return None, named
 
 
 def _priced(index: Index, terms: Sequence[str], entry: Entry) -> Priced | None:
@@ -135,7 +162,7 @@ def _priced(index: Index, terms: Sequence[str], entry: Entry) -> Priced | None:
     ):
         return None
     size = entry.columns[places[0]].words if places[0] in entry.columns and not index.is_bill else ()
-    name = [word for cell in entry.name for word in cell.words if word.sure or re.search(r"\w", word.text)]
+    name = [word for cell in entry.name for word in cell.words if re.search(r"[\w&+]", word.text) or word.mark]
     return Priced(plain([*name, *size], entry), plain(price.words, entry), price.cents)
 
 
