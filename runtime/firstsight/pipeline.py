@@ -26,6 +26,7 @@ from firstsight.meaning.statements import Notice, NotSeen, Refusal, Remark, Ruli
 from firstsight.model import Model
 from firstsight.model.bundled import model_of
 from firstsight.model.hosted import Hosted
+from firstsight.modes import page
 from firstsight.modes.context import Context, Step, StreamOver
 from firstsight.modes.following import understand
 from firstsight.modes.outcome import concluded
@@ -44,7 +45,15 @@ def steps(context: Context) -> Iterator[Step]:
         return
     policy, view = context.policy, context.view
     view.ask(asked.query)
-    query = policy.admit(view.taught.marked(asked.query))
+    marked = view.taught.marked(asked.query)
+    if (
+        context.request.mode == "ask"
+        and not asked.missing
+        and (yield from page.answered(context, marked, asked.bygone))
+    ):
+        view.retake(replace(policy.query, fact=marked.fact or policy.query.fact))
+        return
+    query = policy.admit(marked)
     if isinstance(query, Refusal):  # at once, since a better picture would not change it
         yield from (query, StreamOver())
     else:

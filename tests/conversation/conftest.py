@@ -12,6 +12,11 @@ def plain_modes(monkeypatch):
     def headline(context, query):
         yield Headline(context.headline())
 
+    def no_page(*_):
+        yield from ()
+        return False
+
+    monkeypatch.setattr(modes.page, "answered", no_page)
     for table in (modes.OF_PRINT, modes.OF_A_SCENE):
         for intent, mode in table.items():
             if mode is not modes.find.find:

@@ -64,6 +64,7 @@ def test_it_is_written_out_in_full(understanding, labels, requests, question, ab
         ("What's the total? > And the date?", "what is the date", Fact.DATE),
         ("What's the date? > How much?", "what is the total", Fact.TOTAL),
         ("How much is the salad? > And the soup?", "how much is the soup", Fact.PRICE),
+        ("How much is the salad? > And the soup? > How much?", "how much is the soup", Fact.PRICE),
         ("Does it contain nuts? > What about milk?", "does it contain milk", Fact.INGREDIENTS),
         ("Does it contain nuts? > When does it expire?", "when does it expire", Fact.EXPIRY),
         ("describe > What brand?", "what brand is it", Fact.TITLE),
@@ -77,6 +78,11 @@ def test_print_is_followed_up_from_print(understanding, requests, question, fact
 @pytest.mark.parametrize("words", ["Is it raining?", "Is it a cat?", "What is this?", "What colour is the cat?"])
 def test_a_question_that_stands_alone_is_left_alone(understanding, words):
     assert asked(understanding, "dog", f"describe > {words}") == understanding.question(words)
+
+
+def test_which_is_of_the_two_things_just_asked_about(understanding):
+    query = asked(understanding, "", "How much is the salad? > And the soup? > Which is cheaper?")
+    assert query.choices == ("the salad", "the soup")
 
 
 def test_a_thing_that_an_answer_brought_up_is_what_it_means(understanding):

@@ -133,7 +133,7 @@ def _starts_over(follow: FollowUp, history: History) -> bool:
     if follow.tie is Tie.LOOSE and cautioned(subject_of(query)):  # one medicine's dose must not pass for another's
         return True
     hindered = any(isinstance(each, NoAnswer) for each in history.exchanges[-1].told)
-    again = not follow.missing and any(each.query == query for each in history.exchanges)
+    again = not follow.missing and any(each.query.question == query.question for each in history.exchanges)
     return again or (hindered and (follow.tie is Tie.LOOSE or query.intent in _OF_PRINT))
 
 

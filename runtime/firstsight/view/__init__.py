@@ -169,6 +169,11 @@ class View:
         self._query = replace(query)  # its exchange is known by it, and the same may be asked twice
         self.conversation.ask(self._query)
 
+    def retake(self, query: Query) -> None:
+        """The picture has shown that this is what was asked."""
+        self.conversation.amend(self._query, query)
+        self._query = query
+
     def note(self, step: object) -> None:
         self.conversation.note(step, self._query)
 

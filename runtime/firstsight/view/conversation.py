@@ -22,6 +22,10 @@ class Conversation(Kept):
     def ask(self, query: Query) -> None:
         self.history = replace(self.history, exchanges=(*self.history.exchanges, Exchange(query))[-MOST_EXCHANGES:])
 
+    def amend(self, query: Query | None, to: Query) -> None:
+        exchanges = (replace(each, query=to) if each.query is query else each for each in self.history.exchanges)
+        self.history = replace(self.history, exchanges=tuple(exchanges))
+
     def note(self, step: object, query: Query | None) -> None:
         """A step of the answer to that query, which need not be the latest: two answers may be taken in turns."""
         if isinstance(step, Seen):

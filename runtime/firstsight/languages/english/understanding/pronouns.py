@@ -33,6 +33,9 @@ _WHERE_IS_IT = re.compile(
 )
 _PRESENT = re.compile(r"\b(?:this|these|now|here|still|again|am i|i'm|i am)\b")
 _WHAT_IS_IT = re.compile(r"what (?:is|are) (?:it|that|they|those)|what (?:it|that|they) (?:is|are)")
+_WHICH_OF_TWO = re.compile(
+    r"which(?: one| of (?:them|those|the two))? (?:is \w+er|(?:is|costs) (?:more|less)(?: \w+)?)"
+)
 _KIND = re.compile(r"(?:what|which) (kind|type|sort|breed) (?:is|are) (?:it|that|s?he|they)")
 _PRONOUN = re.compile(
     r"""\b(?:(?P<verb>is|are|was|were|does|do|has|have)\ )?(?<!\ba\ )
@@ -80,6 +83,8 @@ class Pronouns:
             where = f"where {'are' if referent.plural else 'is'} {referent.said}"
             whole = f"how many {counted} are there" if HOW_MANY.fullmatch(said) else where
             return FollowUp(_about(referent, self.understood(whole)), tie)
+        if _WHICH_OF_TWO.fullmatch(said) and len(two := self._last_two()) == 2:
+            return FollowUp(self.understood(f"{said}, {two[1].said} or {two[0].said}"), Tie.TIGHT)
         pronoun = _PRONOUN.search(said)
         if not pronoun or _EMPTY_PRONOUN.search(said):
             return FollowUp(alone, tie if alone.intent is Intent.MORE or self._goes_on(alone) else Tie.NONE)
@@ -134,6 +139,12 @@ class Pronouns:
         if choice.missing or not (referent := choice.referent):
             return FollowUp(query, Tie.LOOSE, choice.missing)
         return FollowUp(_about(referent, query), Tie.TIGHT)
+
+    def _last_two(self) -> list[Referent]:
+        """What the last two questions named, the later first."""
+        alone = (History((each,)) for each in reversed(self._history.exchanges[-2:]))
+        named = (next(referents.referents(each, self._names), None) for each in alone)
+        return list({each.noun: each for each in named if each and each.theirs}.values())
 
     def _goes_on(self, query: Query) -> bool:
         """Whether it asks more of the page, or of a thing, that has been spoken of."""

@@ -66,7 +66,8 @@ def phrases(query: Query, names: Names) -> list[Phrase]:
     """Those that name what it asks about, in order. An owner is left out: "the man's hat" is about a hat."""
     question = query.question
     spans: dict[tuple[int, int], str | None] = {}
-    if not (printed := of_print(query)):
+    printed = of_print(query)
+    if not (printed and query.targets):
         spans = {(each.start, each.end): each.id for each in names.mentions(question)}
     for target in query.targets if printed or not query.implied else ():
         found = re.search(rf"\b{re.escape(target.words)}\b", question)
