@@ -32,7 +32,7 @@ def calibrated(
     bundle: Bundle, backend: str, data: Path, most: int, packages: int | None
 ) -> tuple[AnswerTrust, dict[str, list[tuple[int, int]]]]:
     """With each kind's counts, which are empty if it got no judge."""
-    questions = made(data, "train", most)
+    questions = list(claims.with_yes_or_no(made(data, "train", most)))
     backdrops = sorted({each.photo for each in questions})
     count = len(questions) // _QUESTIONS_A_PACKAGE if packages is None else packages
     questions += claims.about_packages(count, backdrops)

@@ -1,6 +1,7 @@
 """What the witnesses propose for questions whose answers are known, and which of it is true."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -27,11 +28,7 @@ _WORDINGS: dict[str, tuple[Kind, tuple[str, ...]]] = {
 class Proposed:
     answer: Answer
     verdict: Verdict
-
-    @property
-    def true(self) -> bool:
-        """A broader name is true. But any print is true, so only what answers counts."""
-        return self.verdict is Verdict.RIGHT or (self.verdict is Verdict.BROAD and self.answer.passage is None)
+    true: bool
 
 
 @dataclass(frozen=True)
@@ -59,8 +56,23 @@ def proposed(pipeline: Pipeline, question: Question) -> list[Proposed]:
         if not context.policy.forbidden(each):
             stated = replace(each, support=Support.SURE, named=False)
             said = " ".join(one.text for one in tools.language.sentences(stated, tools.catalogue, tools.printed))
-            judged.append(Proposed(each, verdict(question, said)))
+            found = verdict(question, said)
+            # A broader name will do for what a thing is. Any print is true too, so it counts only if it answers.
+            will_do = found is Verdict.BROAD and question.kind in ("thing", "open") and not each.passage
+            judged.append(Proposed(each, found, found is Verdict.RIGHT or will_do))
     return judged
+
+
+def with_yes_or_no(questions: Sequence[Question]) -> Iterator[Question]:
+    """Labels tell few states. What someone is doing is one, so it is also asked as a yes or no, truly and falsely."""
+    for question in questions:
+        yield question
+        if not (asked := re.search(r"\b(?:the|this) (\w+) (?:is )?doing", question.text)):
+            continue
+        for yes, words in ((True, question.key.right), (False, question.key.false)):
+            if doings := [each for each in words if each.endswith("ing")]:
+                text = f"Is the {asked[1]} {random.Random(question.picture).choice(doings)}?"
+                yield replace(question, text=text, kind="yes or no", key=Key(yes=yes))
 
 
 def about_packages(count: int, backdrops: Sequence[Path]) -> Iterator[Question]:

@@ -33,7 +33,7 @@ def calibrate(
 
     trust, fits = calibrated(open_bundle(bundle_path, build=False), backend, data, most, packages)
     for kind, counts in fits.items():
-        bands = zip(("stated", "hedged", "left unsaid"), counts, strict=True)
+        bands = zip(("stated", "hedged", "left unsaid"), counts, strict=False)
         told = ", ".join(f"{true} of {number} {band}" for band, (true, number) in bands)
         click.echo(f"{kind}: " + (f"true were {told}." if counts else "too few answers, so all will be hedged."))
     if out:

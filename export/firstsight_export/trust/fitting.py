@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from scipy.optimize import minimize
+from scipy.special import expit
+from sklearn.model_selection import GroupKFold
 
 from firstsight.bundle.thresholds import Features, Judge
 from firstsight.meaning.answers import Kind
 
 STATED, HEDGED = 0.98, 0.78  # the shares that must be true here, with a little in hand for other photos
-_FOLDS, _FEWEST_EACH, _SHRINKAGE = 5, 10, 0.5
+_FOLDS, _FEWEST_EACH = 5, 10
+_SHRINKAGE, _LEAST_SPREAD = 1.0, 0.4  # so that evidence which is seldom seen gets no great weight
 _FEWEST_STATED = 30  # with fewer, a run of luck would pass for certainty
 _LEAST_SURE, _LEAST_POSSIBLE, _NEVER = 0.9, 0.5, 1.01
 
@@ -48,18 +48,32 @@ def _fit(kind: Kind, asked: Sequence[Asked]) -> Fit | None:
         return None
     names = list(own[0][1].evidence)
     rows = np.array([[claim.evidence[name] for name in names] for _, claim in own])
-    model = make_pipeline(StandardScaler(), LogisticRegression(C=_SHRINKAGE, max_iter=1000))
-    folds = StratifiedGroupKFold(_FOLDS)
-    chances = cross_val_predict(model, rows, truths, groups=pictures, cv=folds, method="predict_proba")[:, 1]
+    chances = np.empty(len(rows))
+    for seen, unseen in GroupKFold(_FOLDS).split(rows, groups=pictures):
+        weights, bias = _logistic(rows[seen], truths[seen])
+        chances[unseen] = expit(rows[unseen] @ weights + bias)
     likeliest = list({own[index][0]: index for index in np.argsort(chances)}.values())  # of each question
     possible, sure = levels(chances[likeliest], truths[likeliest])
     bands = np.digitize(chances[likeliest], (possible, sure))
     counts = [(int(truths[likeliest][bands == band].sum()), int((bands == band).sum())) for band in (2, 1, 0)]
-    scaler, logistic = model.fit(rows, truths)
-    weights = logistic.coef_[0] / scaler.scale_
-    bias = round(float(logistic.intercept_[0] - weights @ scaler.mean_), 4)
+    weights, bias = _logistic(rows, truths)
     named = dict(zip(names, weights.round(4).tolist(), strict=True))
-    return Fit(Judge(weights=named, bias=bias, possible=possible, likely=possible, sure=sure), counts)
+    return Fit(Judge(weights=named, bias=round(bias, 4), possible=possible, likely=possible, sure=sure), counts)
+
+
+def _logistic(rows: np.ndarray, truths: np.ndarray) -> tuple[np.ndarray, float]:
+    """With no weight below zero, which scikit-learn's cannot promise."""
+    means, spreads = rows.mean(axis=0), rows.std(axis=0).clip(_LEAST_SPREAD)
+    inputs = np.column_stack([(rows - means) / spreads, np.ones(len(rows))])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds, shrunk = inputs @ weights, _SHRINKAGE * np.append(weights[:-1], 0)
+        cost = np.sum(np.logaddexp(0, odds) - truths * odds) + shrunk @ weights / 2
+        return cost, inputs.T @ (expit(odds) - truths) + shrunk
+
+    bounds = [*[(0, None)] * len(means), (None, None)]
+    *scaled, bias = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x
+    return scaled / spreads, float(bias - scaled / spreads @ means)
 
 
 def levels(chances: np.ndarray, truths: np.ndarray) -> tuple[float, float]:

@@ -47,7 +47,15 @@ class Hindrance(Enum):
     VIEW = auto()
 
 
+class Lead(Enum):
+    """What is said before the remedy."""
+
+    CANNOT_TELL = auto()
+    NO_MORE = auto()  # than was just said
+
+
 @dataclass(frozen=True)
 class NoAnswer(Statement):
     hindrance: Hindrance
     thing: str | None = None  # the package to turn
+    lead: Lead | None = Lead.CANNOT_TELL  # None if the sentence before has said it

@@ -90,6 +90,11 @@ class Asking:
         """As the model would begin its answer."""
         return f" {self.bare(words).capitalize()}"
 
+    def spellings(self, words: str) -> tuple[Prompt, list[str]]:
+        """Its first word in the middle of a sentence: with a capital, and without."""
+        first = words.split()[0]
+        return Prompt("Describe the image.", "I see the"), [f" {first.capitalize()}", f" {first.lower()}"]
+
     def bare(self, words: str) -> str:
         return _LEAD_IN.sub("", words.replace("*", "").strip(), count=1).rstrip(".!?")
 

@@ -11,6 +11,7 @@ from firstsight.meaning.statements import Headline, NothingThere, Notice, Remark
 from firstsight.model.asking import Wanted
 from firstsight.modes import answer
 from firstsight.modes import look_up as printed
+from firstsight.modes.answering.evidence import in_the_hand
 from firstsight.modes.context import Context, Step
 from firstsight.modes.describe import describe
 from firstsight.modes.find import find
@@ -27,11 +28,12 @@ def identify(context: Context, query: Query) -> Iterator[Step]:
     catalogue, asking = context.policy.catalogue, context.tools.asking
     headline = context.policy.headline(sightings_in(context.view.scene, catalogue, context.view.own_things()))
     first = headline[0] if headline and not query.choices else None
-    if first and (first.own_name or catalogue.has(first.id, *_DESCRIBED)):
+    # A rider, or a person on the stairs, is no answer without them.
+    leading = headline if first and catalogue.has(first.id, Trait.PERSON) else headline[:1]
+    if first and (first.own_name or any(catalogue.has(each.id, *_DESCRIBED) for each in leading)):
         yield from describe(context, query)
         return
-    mentioned = [each.id for each in asking.names.mentions(query.question)]
-    if first and asking.wanted(query) is Wanted.THING and not mentioned and _plainly(first, context):
+    if first and _plainly(first, context, query):
         yield Headline((first,))
         yield from answer.rest_of_label(context, query, asking.names.name(first.id))
     else:
@@ -46,10 +48,14 @@ def picture(context: Context, query: Query) -> Iterator[Step]:
     yield from identify(context, query) if query.question and not sure else describe(context, query)
 
 
-def _plainly(sighting: Sighting, context: Context) -> bool:
-    entry, printed = context.policy.catalogue[sighting.id], answer.in_the_hand(context)
-    named = sighting.id != SOMETHING and not (entry.broad or entry.vague or printed)
-    return named and sighting.support is Support.SURE and sighting.things[0].role == "subject"
+def _plainly(sighting: Sighting, context: Context, query: Query) -> bool:
+    """Whether it answers "what is this?", or "which fruit is this?", by itself."""
+    catalogue, asking = context.policy.catalogue, context.tools.asking
+    entry, kinds = catalogue[sighting.id], [each.id for each in asking.names.mentions(query.question)]
+    narrower = sighting.id not in kinds and catalogue.is_a(sighting.id, *kinds)
+    asked = asking.wanted(query) is not Wanted.BRAND and (narrower if kinds else asking.wanted(query) is Wanted.THING)
+    named = sighting.id != SOMETHING and not (entry.broad or entry.vague or in_the_hand(context))
+    return asked and named and sighting.support is Support.SURE and sighting.things[0].role == "subject"
 
 
 def look_up(context: Context, query: Query) -> Iterator[Step]:

@@ -1,16 +1,24 @@
 """What a mode has to work with, and what it may yield."""
 
+import io
 from collections import deque
+from copy import copy
 from dataclasses import dataclass
 from threading import Event
 
+import numpy as np
+
 from firstsight.meaning.events import Dropped, Handover, Request, Seen, Sentence, Tick
+from firstsight.meaning.scene import Box
 from firstsight.meaning.statements import Sighting, Statement
 from firstsight.modes.sightings import sightings_in
 from firstsight.policy import Policy
+from firstsight.teaching.look import LABEL_SIDE_PX
 from firstsight.view import View
 from firstsight.view.tools import Tools
-from firstsight.wearer import Kept, Wearer
+from firstsight.wearer import Kept, Notes, Wearer
+
+_MARGIN = 0.05  # of a box's longer side, around a closer look
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,16 @@ class Context:
             self.memory.heard.extend(stream.heard)
         self.policy: Policy = self.memory.policy
         self.policy.directions = request.settings.directions  # which may change while a stream runs
+
+    def closer(self, box: Box) -> "Context":
+        """The same request, about one part of its picture. Nothing of that part is kept."""
+        frame, part, packed = self.view.frame(LABEL_SIDE_PX), copy(self), io.BytesIO()
+        x, y, w, h = (each * frame.image.width / frame.width for each in box)
+        margin_px = max(w, h) * _MARGIN + 1
+        corners = max(x - margin_px, 0), max(y - margin_px, 0), x + w + margin_px, y + h + margin_px
+        frame.image.crop(np.minimum(corners, frame.image.size * 2).round().tolist()).save(packed, "JPEG", quality=95)
+        part.view = self.view.of(Request(packed.getvalue(), "ask", settings=self.request.settings, notes=Notes()))
+        return part
 
     def headline(self) -> tuple[Sighting, ...]:
         """What the policy would name of the scene."""

@@ -42,6 +42,15 @@ def forbidden(record: Record, statement: Answer) -> str | None:
         return Topic.TRAFFIC.value
     if statement.kind is not Kind.PRINTED and any(record.catalogue.has(each, Trait.OFF_ROAD) for each in things):
         return Topic.ROAD.value
+    if statement.by == "model" and any(record.catalogue.has(each, Trait.STAIRS) for each in things):
+        return Subject.GOING.value  # it may say that they go up
+    if (
+        statement.id
+        and record.catalogue.has(statement.id, Trait.PERSON)
+        and statement.by == "model"
+        and not statement.about
+    ):
+        return "not seen"  # it takes the wearer's hand for a person
     if claim and (topics := [each for each in claim.topics if not (printed and each in _OF_PRINT)]):
         return topics[0].value
     if claim and claim.subject:

@@ -3,7 +3,7 @@
 from firstsight.languages.english.grammar import capitalised, listed, with_article
 from firstsight.languages.english.names import Names
 from firstsight.languages.english.notices import notice
-from firstsight.meaning.answers import Answer, Hindrance, Kind, NoAnswer
+from firstsight.meaning.answers import Answer, Hindrance, Kind, Lead, NoAnswer
 from firstsight.meaning.events import Sentence
 
 _REMEDIES = {
@@ -14,13 +14,14 @@ _REMEDIES = {
     Hindrance.OTHER_SIDE: "Turn {} round, and try again.",
     Hindrance.VIEW: "Try from further back, or from another side.",
 }
+_LEADS = {Lead.CANNOT_TELL: "I can't tell. ", Lead.NO_MORE: "I can't tell more. ", None: ""}
 _YES_OR_NO = {(True, False): "Yes.", (True, True): "Probably.", (False, False): "No.", (False, True): "Probably not."}
 
 
 def sentence(statement: Answer | NoAnswer, names: Names) -> Sentence:
     if isinstance(statement, NoAnswer):
         thing = f"the {names.name(statement.thing)}" if statement.thing else "it"
-        return notice(f"I can't tell. {_REMEDIES[statement.hindrance].format(thing)}")
+        return notice(_LEADS[statement.lead] + _REMEDIES[statement.hindrance].format(thing))
     hedged, words = statement.hedged, _words(statement, names)
     if statement.yes is not None:
         text = _YES_OR_NO[statement.yes, hedged]

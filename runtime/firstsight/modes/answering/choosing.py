@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from firstsight.bundle.thresholds import Features
 from firstsight.meaning.answers import Answer, Kind
 from firstsight.meaning.queries import Query, Target
+from firstsight.meaning.scene import Support
 from firstsight.modes.answering import colours, evidence
 from firstsight.modes.answering.lettering import Lettering, lettering_of
 from firstsight.modes.context import Context
@@ -41,8 +43,8 @@ def choices(context: Context, query: Query) -> list[Answer]:
             "the looks' lead": lead(fits, index),
             "the pixels' lead": lead(pixels, index),
             "printed": prints[index],
-            "another is printed": max(np.delete(prints, index)),
-            "unprinted": packed * (not any(prints)),
+            "another is printed": -max(np.delete(prints, index)),
+            "unprinted": -packed * (not any(prints)),
             "first": float(index == 0),
         }
 
@@ -60,21 +62,23 @@ def is_it(context: Context, query: Query, target: Target) -> list[Answer]:
     signed = evidence.of_the_looks(context, words, next(iter(target.ids), None)) | {
         "margin": float(np.clip(margin, -_MOST_MARGIN, _MOST_MARGIN)),
         "printed": printed,
-        "named otherwise": max((line.naming for line in lettering.name()), default=0.0) * (not printed),
+        "named otherwise": -max((line.naming for line in lettering.name()), default=0.0) * (not printed),
     }
-    return _both_ways(context, Kind.IS_IT, signed, {"unprinted": evidence.labelled(context) * (not printed)})
+    return _both_ways(context, Kind.IS_IT, signed, {"unprinted": -evidence.labelled(context) * (not printed)})
 
 
 def whether(context: Context, query: Query) -> list[Answer]:
     if not (prompts := context.tools.asking.yes_or_no(query.question)):
         return []
     margin, *opposite = np.clip(context.view.margins(prompts), -_MOST_MARGIN, _MOST_MARGIN).tolist()
-    if opposite and margin * opposite[0] > 0:  # it says the same to both
+    doubts = context.policy.trust.doubts
+    if (opposite and margin * opposite[0] > 0) or (doubts and abs(margin) < doubts.answer_margin):
         return []
     there = min(
         (evidence.of_the_looks(context, "", each.ids[0])["seen"] for each in query.targets if each.ids), default=1
     )
-    return _both_ways(context, Kind.WHETHER, {"margin": margin}, {"its subject is seen": there})
+    answers = _both_ways(context, Kind.WHETHER, {"margin": margin}, {"its subject is seen": there})
+    return [replace(each, support=Support.LIKELY) for each in answers]  # no second witness can speak to it
 
 
 def _both_ways(context: Context, kind: Kind, for_yes: Features, for_either: Features) -> list[Answer]:
@@ -86,7 +90,9 @@ def _both_ways(context: Context, kind: Kind, for_yes: Features, for_either: Feat
             kind=kind,
             by="model",
             yes=sign > 0,
-            evidence=common | {"yes": sign} | {name: sign * value for name, value in for_yes.items()},
+            evidence=common
+            | {"yes": float(sign > 0), "no": float(sign < 0)}
+            | {name: sign * value for name, value in for_yes.items()},
         )
         for sign in signs
     ]

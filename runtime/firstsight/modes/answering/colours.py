@@ -31,23 +31,23 @@ def proposals(context: Context, query: Query) -> list[Answer]:
         agreed = bool(told) and colour.hue_of(told[0]) == colour.hue_of(seen.names[0])
         features = evidence.of_the_picture(context) | {
             "the model's": float(its_own),
+            "the pixels'": float(not its_own),
             "the model's chance": evidence.bounded(math.log(reply.least_probability + 1e-9)) * its_own if reply else 0,
             "agreed": float(agreed),
             "pixels": math.sqrt(share_of(context, query, names)),
             "pixels of the first": math.sqrt(share_of(context, query, names[:1])),
             "plain": float(seen.plain and (agreed or not its_own)),
             "boxed": float(box is not None),
-            "the model's, unboxed": float(its_own and box is None and target is not None),
-            "colours": float(len(names)),
+            "the model's, unboxed": -float(its_own and box is None and target is not None),
+            "colours": -float(len(names)),
             "there": min(there["best share"], 0.0) if there and not (box or wearer) else 0.0,
-            "which of several": float(its_own and bool(target and target.among)),
         }
         by, about = "model" if its_own else "template", (thing,) if thing else ()
         return Answer(kind=Kind.COLOUR, by=by, colours=tuple(names), about=about, evidence=features)  # type: ignore[arg-type]
 
     answers = [*[proposal(told, its_own=True)] * bool(told), proposal(seen.names, its_own=False)]
     unsure = thing is not None and thing.support < Support.SURE
-    return [replace(each, named=query.pointing and not unsure) for each in answers]
+    return [replace(each, named=query.pointing and target is not None and not unsure) for each in answers]
 
 
 def share_of(context: Context, query: Query, names: Sequence[str]) -> float:

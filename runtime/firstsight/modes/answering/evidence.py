@@ -1,4 +1,7 @@
-"""What the picture, the boxes and the recogniser make of some words."""
+"""What the picture, the boxes and the recogniser make of some words.
+
+All evidence is signed so that more speaks for the answer. No fit may turn it round, however few its photos are.
+"""
 
 import math
 
@@ -12,6 +15,8 @@ from firstsight.vision.check import Quality, quality_of
 from firstsight.vision.naming.evidence import log_odds
 from firstsight.vision.naming.lens import nothing_share
 
+DARK_LEVEL, SOFT = 40, 0.3  # nearly every usable photo is lighter, and sharper
+_SOMETHING = -4.0  # the log-odds of a blur or a finger, below which they tell no more
 _LEAST_LOG, _FITS = -10.0, (-14.0, 2.0)
 
 
@@ -23,10 +28,9 @@ def of_the_picture(context: Context) -> Features:
     """A model answers a useless picture as readily as a good one."""
     evidence, seen = context.view.glance.evidence, quality(context)
     return {
-        "nothing": log_odds(nothing_share(evidence)),
-        "anything": float(np.clip(evidence.whole.fits.max(), *_FITS)),
-        "sharpness": math.log(np.clip(seen.sharpness, 0.02, 0.5)),
-        "light": math.log(np.clip(seen.level, 10, 100)),
+        "nothing": -max(log_odds(nothing_share(evidence)), _SOMETHING),
+        "sharpness": math.log(np.clip(seen.sharpness, 0.02, SOFT)),
+        "light": math.log(np.clip(seen.level, 10, DARK_LEVEL)),
     }
 
 
@@ -50,8 +54,9 @@ def of_the_looks(context: Context, words: str, thing: str | None) -> Features:
         "seen": float(support >= Support.POSSIBLE),
         "surely seen": float(support is Support.SURE),
         "known": float(thing is not None),
-        "sure rival": float(rival and lead is not None and lead.support is Support.SURE),
-        "rival": float(rival),
+        "unknown": float(thing is None),
+        "sure rival": -float(rival and lead is not None and lead.support is Support.SURE),
+        "rival": -float(rival),
     }
 
 
@@ -68,6 +73,13 @@ def subject(context: Context) -> Thing | None:
 def labelled(context: Context) -> float:
     """How much it looks like something whose print says what it is."""
     return float(context.view.glance.evidence.whole.share(Trait.PACKAGE, Trait.PAPER)[0])
+
+
+def in_the_hand(context: Context) -> bool:
+    """Or else it is a thing whose print would say what it is."""
+    first = context.headline()[:1]
+    held = any(each.held or context.policy.catalogue.has(each.id, Trait.PACKAGE, Trait.PAPER) for each in first)
+    return held or labelled(context) > 0.5
 
 
 def bounded(log_chance: float) -> float:

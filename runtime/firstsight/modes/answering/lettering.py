@@ -8,8 +8,8 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from firstsight.bundle.thresholds import Roles
-from firstsight.languages.printed import Misreadings
-from firstsight.meaning.page import Label, Mark, Passage, Row
+from firstsight.languages.printed import PrintLanguage, Sign
+from firstsight.meaning.page import Label, Passage, Row
 from firstsight.modes.context import Context
 from firstsight.teaching.look import LABEL_SIDE_PX
 
@@ -18,7 +18,7 @@ _ROW_WORDS, _NAME_WORDS, _QUALIFIER_WORDS = 7, 10, 3
 _LARGE, _LEGIBLE = 0.45, 0.2  # of the largest row's height: for any row of a name, and for its kind or flavour
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     row: Row  # as it was read, with its unsure words
     size: float  # as a share of the largest
@@ -27,6 +27,10 @@ class Line:
     @property
     def naming(self) -> float:
         return self.roles.get("kind", 0) + self.roles.get("variety", 0)
+
+    @property
+    def filler(self) -> float:
+        return self.roles.get("filler", 0)
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,8 @@ class Found:
 
 
 class Lettering:
-    def __init__(self, label: Label, lines: Sequence[Line], misreadings: Misreadings) -> None:
-        self.label, self.lines, self._misreadings = label, lines, misreadings
+    def __init__(self, label: Label, lines: Sequence[Line], printed: PrintLanguage) -> None:
+        self.label, self.lines, self._printed, self._misreadings = label, lines, printed, printed.misreadings
 
     def found(self, words: Sequence[str], exactly: bool = False) -> Found:
         """The fewest and largest rows that hold the most of them. `exactly` allows only for an ending."""
@@ -59,9 +63,11 @@ class Lettering:
         for line in sorted(self.lines, key=lambda each: -each.size * (1 + each.naming)):
             large = line.size >= (_LEGIBLE if line.naming > 0.5 else _LARGE)
             room = sum(len(each.row.words) for each in (*chosen, line)) <= _NAME_WORDS
-            if large and room and line.roles.get("filler", 0) < 0.5 and self.passage([line]):
+            if large and room and line.filler < 0.5 and self.passage([line]):
                 chosen.append(line)
-        return chosen
+        # Two boxes of one medicine differ by their strength alone.
+        doses = (line for line in self.lines if Sign.DOSE in self._printed.signs_in(line.row.text))
+        return chosen + [line for line in doses if line not in chosen and self.passage([line])][:1]
 
     def passage(self, lines: Iterable[Line], agreed: frozenset[str] = frozenset()) -> Passage | None:
         """Whole rows, with any small "no added" or "free" beside them. None if one cannot be said as it stands."""
@@ -83,7 +89,7 @@ class Lettering:
         lost = [word for word in row.words if word not in kept]
         if any(critical(word.text) for word in lost) or len(lost) >= len(kept) or len(row.words) > _ROW_WORDS:
             return None
-        if any(word.mark in Mark for word in row.words if word.mark) or sum(map(str.isalpha, row.text)) < 3:
+        if any(word.mark for word in row.words) or sum(map(str.isalnum, row.text)) < 3:
             return None
         cells = (replace(c, words=tuple(replace(w, sure=True) for w in c.words if w in kept)) for c in row.cells)
         return replace(row, cells=tuple(cell for cell in cells if cell.words))
@@ -101,7 +107,7 @@ def lettering_of(context: Context) -> Lettering:
         lines = [
             Line(row, min(row.size_px / max(largest_px, 1), 1), each) for row, each in zip(rows, roles, strict=True)
         ]
-        return Lettering(label, lines, tools.printed.misreadings)
+        return Lettering(label, lines, tools.printed)
 
     return context.view.once("lettering", "ocr", read)
 

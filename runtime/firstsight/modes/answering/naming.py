@@ -1,13 +1,14 @@
 """Proposals for what a thing is, for its brand or flavour, and for any other open question."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+
+import numpy as np
 
 from firstsight.bundle.thresholds import Features
 from firstsight.meaning.answers import Answer, Kind
-from firstsight.meaning.catalogue import SOMETHING, Trait
-from firstsight.meaning.page import Passage
+from firstsight.meaning.catalogue import SOMETHING
 from firstsight.meaning.queries import Query
 from firstsight.model.asking import Reply, Wanted
 from firstsight.modes.answering import evidence
@@ -17,114 +18,149 @@ from firstsight.vision.naming.evidence import log_odds
 from firstsight.vision.naming.subject import candidates
 
 _ROLES = {Wanted.THING: ("kind", "variety"), Wanted.VARIETY: ("variety",), Wanted.BRAND: ("brand",)}
-_NAMES = 2  # that the recogniser proposes: its likeliest, and the next broader
+_NAMES = 3  # that the recogniser proposes: its likeliest, and the next broader ones
+_SCORED_WORDS = 3
+_NAME_NATS = -1.0  # a capital at least this likely, beside a small letter, marks a name
 
 
 def proposals(context: Context, query: Query) -> list[Answer]:
-    asking, lettering = context.tools.asking, lettering_of(context)
+    asking, catalogue, lettering = context.tools.asking, context.policy.catalogue, lettering_of(context)
     wanted, asked = asking.wanted(query), asking.telling(query.question)
     # Told the print, the model picks from it better. But asked what a thing is, it then describes the paper.
-    told = [line.row.text for line in lettering.lines if wanted is not Wanted.THING]
-    [completion] = context.view.complete([asking.prompt(query.question, told)])
-    reply = asking.reply(completion)
-    answers = [*_by_looks(context, wanted, reply, lettering), *_by_print(context, wanted, reply, lettering, asked)]
-    common = evidence.of_the_picture(context) | {each.name.lower(): float(each is wanted) for each in Wanted}
+    prompt = asking.prompt(query.question, [each.row.text for each in lettering.lines if wanted is not Wanted.THING])
+    reply = asking.reply(context.view.complete([prompt])[0])
     mentioned = [each.id for each in asking.names.mentions(query.question)]
 
     def telling(answer: Answer) -> bool:
         """ "Soup" is no answer to "what kind of soup?"."""
-        words = asking.telling(answer.words)
-        if answer.id and not answer.passage and (not words or asking.names.named(answer.words)):
-            return not any(context.policy.catalogue.is_a(each, answer.id) for each in mentioned)
-        return not all(any(alike(word, each) for each in asked) for word in words)
+        if answer.id and (not answer.words or asking.names.named(answer.words)):
+            return not any(catalogue.is_a(each, answer.id) for each in mentioned)
+        return not all(any(alike(word, each) for each in asked) for word in asking.telling(answer.words))
 
-    def fitting(answer: Answer) -> Features:
-        catalogue = context.policy.catalogue
+    def fitting(answer: Answer, score: float) -> Features:
         within = answer.id is not None and any(each in catalogue.implied(answer.id) for each in mentioned)
-        return {"of the kind asked": float(within), "of another kind": float(bool(mentioned) and not within)}
+        return {each.name.lower(): float(each is wanted) for each in Wanted} | {
+            "the model's chance": evidence.bounded(score),
+            "of the kind asked": float(within),
+            "of another kind": -float(bool(mentioned and answer.id) and not within),
+        }
 
-    return [replace(each, evidence=each.evidence | common | fitting(each)) for each in filter(telling, answers)]
+    by_print = _by_print(context, wanted, reply, lettering, asked)
+    answers = list(filter(telling, [*_by_looks(context, wanted, reply, lettering, mentioned), *by_print]))
+    texts = [(each.words or asking.names.name(each.id or "")).split()[:_SCORED_WORDS] for each in answers]
+    scores = context.view.scores([prompt], [asking.as_reply(" ".join(each)) for each in texts])[0] if texts else []
+    common = evidence.of_the_picture(context)
+    scored = zip(answers, scores, strict=True)
+    answers = [replace(each, evidence=each.evidence | common | fitting(each, score)) for each, score in scored]
+    # With no judge the first is taken, so what two witnesses agree on leads.
+    answers.sort(key=lambda each: not (each.passage and each.evidence["the model agrees"]))
+    return [each for each in answers if not _is_a_name(context, each)]
 
 
-def _by_looks(context: Context, wanted: Wanted, reply: Reply | None, lettering: Lettering) -> Iterator[Answer]:
-    catalogue, view = context.policy.catalogue, context.view
+def _is_a_name(context: Context, answer: Answer) -> bool:
+    """Only print may name a person or a product. Any reply begins with a capital, so the model is asked again."""
+    if answer.by != "model" or not answer.claim or answer.claim.ids or not context.policy.trust_in(answer):
+        return False
+    prompt, texts = context.tools.asking.spellings(answer.words)
+    [[capital, small]] = context.view.scores([prompt], texts)
+    return capital - small > _NAME_NATS
+
+
+def _by_looks(
+    context: Context, wanted: Wanted, reply: Reply | None, lettering: Lettering, kinds: list[str]
+) -> Iterator[Answer]:
+    """`kinds` are those that the question names."""
+    catalogue, asking = context.policy.catalogue, context.tools.asking
     packed = evidence.labelled(context)
 
     def features(words: str, thing: str | None, its_own: bool) -> Features:
         agreed = its_own or bool(reply and reply.id and thing and thing in catalogue.implied(reply.id))
-        probability = evidence.bounded(math.log(reply.least_probability + 1e-9)) if reply else 0.0
-        return evidence.of_the_looks(context, words, thing) | {
+        looks = evidence.of_the_looks(context, words, thing)
+        broad = bool(thing and (catalogue[thing].broad or catalogue[thing].vague))
+        printed = lettering.found(asking.telling(words or asking.names.name(thing or "")), exactly=True).share
+        return looks | {
             "the model's": float(its_own),
+            "the recogniser's": float(not its_own),
             "the model agrees": float(agreed),
-            "the model's chance": probability * agreed,
-            "its chance of another": math.exp(probability) * (not agreed),
-            "broad": float(bool(thing and catalogue[thing].broad)),
-            "labelled": packed,
-            "has print": float(bool(lettering.label.passage)),
-            "variety of a package": packed * (wanted is Wanted.VARIETY),
-            "words": min(len(words.split()), 4) or 1,
+            "its chance of another": -(reply.least_probability if reply else 0.0) * (not agreed),
+            "share of its kind": _share_among(context, thing, kinds),
+            "share, if unknown": looks["share"] * (thing is None),
+            "broad": float(broad),
+            "broad, for a variety": -float(broad and wanted is Wanted.VARIETY),
+            "printed": printed,
+            "labelled": -packed * (1 - printed),
+            "named otherwise": -max((line.naming for line in lettering.name()), default=0.0) * (1 - printed),
+            "variety of a package": -packed * (wanted is Wanted.VARIETY),
         }
 
     if reply and wanted is not Wanted.BRAND:
-        # Words that name nothing known could be a person's name, or a product's, which only print may give.
-        named = packed > 0.5 or any(catalogue.has(each.id, Trait.PERSON) for each in view.scene.things)
-        if reply.id or wanted is Wanted.OTHER or not named:
-            yield Answer(
-                kind=Kind.OPEN if wanted is Wanted.OTHER else Kind.NAME,
-                by="model",
-                words=reply.words,
-                id=reply.id,
-                claim=reply.claim,
-                about=evidence.things_of(context, reply.id),
-                evidence=features(reply.words, reply.id, its_own=True),
-            )
+        yield Answer(
+            kind=Kind.OPEN if wanted is Wanted.OTHER else Kind.NAME,
+            by="model",
+            words=reply.words,
+            id=reply.id,
+            claim=reply.claim,
+            about=evidence.things_of(context, reply.id),
+            evidence=features(reply.words, reply.id, its_own=True),
+        )
     if wanted in (Wanted.THING, Wanted.VARIETY):
-        first = [each.id for each in context.headline()[:1] if each.id != SOMETHING]
-        for thing in dict.fromkeys([*first, *list(candidates(view.glance.evidence, view.scene.boxed))[:_NAMES]]):
-            about = evidence.things_of(context, thing)
-            yield Answer(kind=Kind.NAME, by="template", id=thing, about=about, evidence=features("", thing, False))
+        for thing in _recognised(context, kinds):
+            if not (catalogue[thing].vague or (reply and asking.names.named(reply.words) == thing)):
+                about = evidence.things_of(context, thing)
+                yield Answer(kind=Kind.NAME, by="template", id=thing, about=about, evidence=features("", thing, False))
+
+
+def _share_among(context: Context, thing: str | None, kinds: list[str]) -> float:
+    whole = context.view.glance.evidence.whole
+    if not (thing and context.policy.catalogue.is_a(thing, *kinds)):
+        return 0.0
+    return float(whole.share(thing)[0] / max(whole.share(*kinds)[0], 1e-9))
+
+
+def _recognised(context: Context, kinds: list[str]) -> list[str]:
+    """Its likeliest of the kinds that are asked after, then what leads the picture, then broader names for that."""
+    seen, catalogue = context.view.glance.evidence, context.policy.catalogue
+    looks = (seen.lexicon.looks[index].id for index in np.argsort(-seen.whole.shares[0]) if kinds)
+    narrower = next(([each] for each in looks if each not in kinds and catalogue.is_a(each, *kinds)), [])
+    first = [each.id for each in context.headline()[:1] if each.id != SOMETHING]
+    return list(dict.fromkeys([*narrower, *first, *candidates(seen, context.view.scene.boxed)]))[:_NAMES]
 
 
 def _by_print(
-    context: Context, wanted: Wanted, reply: Reply | None, lettering: Lettering, asked: Sequence[str]
+    context: Context, wanted: Wanted, reply: Reply | None, lettering: Lettering, asked: list[str]
 ) -> Iterator[Answer]:
-    """The rows that the model's reply is in, and the row that best has the role that was asked for."""
-    asking, name = context.tools.asking, lettering.name()
+    """A product's whole name. Or else the rows that hold the model's reply, and the best for the role asked for."""
+    asking, name, whole = context.tools.asking, lettering.name(), context.view.glance.evidence.whole
     found = lettering.found([word for word in asking.telling(reply.words if reply else "") if word not in asked])
-    roles = _ROLES.get(wanted, ())
 
     def role(line: Line) -> float:
-        return sum(line.roles.get(each, 0) for each in roles)
+        return sum(line.roles.get(each, 0) for each in _ROLES.get(wanted, ()))
 
     news = [line for line in name if not set(asking.telling(line.row.text)) <= set(asked)]
-    best = (max(news, key=lambda line: role(line) * math.sqrt(line.size)),) if news and roles else ()
-    for lines in filter(None, dict.fromkeys([tuple(map(id, found.lines)), tuple(map(id, best))])):
-        chosen = [line for line in lettering.lines if id(line) in lines]
-        if not (passage := lettering.passage(chosen, found.words)):
+    best = sorted(news, key=lambda line: -role(line) * math.sqrt(line.size))[: wanted in _ROLES]
+    telling = [line for line in found.lines if line.filler < 0.5]
+    offers = [{*name, *telling}] if wanted is Wanted.THING else [set(found.lines), set(best)]
+    for lines in filter(None, dict.fromkeys(map(frozenset, offers))):
+        if not (passage := lettering.passage(lines, found.words)):
             continue
-        things = [each.id for each in asking.names.mentions(passage.text)]
-        rivals = [role(line) for line in news if line not in chosen]
-        yield replace(
-            printed(context, passage),
-            evidence={
-                "the model agrees": found.share * all(line in chosen for line in found.lines),
-                "role": log_odds(min(max(0.02, *map(role, chosen)), 0.98)) * bool(roles),
-                "rival's role": max(rivals, default=0.0),
-                "filler": max(line.roles.get("filler", 0) for line in chosen),
-                "size": math.log(max(min(line.size for line in chosen), 0.1)),
-                "sure": float(all(word.sure for line in chosen for word in line.row.words)),
-                "rows": min(len(name), 4),
-                "labelled": evidence.labelled(context),
-                "looks it": max(
-                    (float(context.view.glance.evidence.whole.share(each)[0]) for each in things), default=0
-                ),
-            },
-        )
+        words = " ".join(_cased(context, word.text) for word in passage.words).rstrip(".,:;!?")
+        things = [each.id for each in asking.names.mentions(words)]
+        features = {
+            "the model agrees": found.share * lines.issuperset(found.lines),
+            "role": log_odds(np.clip(max(map(role, lines)), 0.02, 0.98)) * (wanted in _ROLES),
+            "rival's role": -max((role(line) for line in news if line not in lines), default=0.0),
+            "filler": -max(line.filler for line in lines),
+            "all filler": -float(np.mean([line.filler for line in lettering.lines])),
+            "size": math.log(max(0.1, *(line.size for line in lines))),
+            "sure": float(all(word.sure for line in lines for word in line.row.words)),
+            "rows": min(len(name), 4) * (wanted is Wanted.THING),
+            "labelled": evidence.labelled(context),
+            "looks it": max((float(whole.share(each)[0]) for each in things), default=0.0),
+        }
+        claim = asking.claim(words.lower())
+        yield Answer(kind=Kind.PRINTED, by="ocr", words=words, passage=passage, claim=claim, evidence=features)
 
 
-def printed(context: Context, passage: Passage) -> Answer:
-    words = " ".join(
-        word.text.capitalize() if word.text.isupper() and len(word.text) > 3 else word.text for word in passage.words
-    )
-    claim = context.tools.asking.claim(words.lower())
-    return Answer(kind=Kind.PRINTED, by="ocr", words=words.rstrip(".,:;!?"), passage=passage, claim=claim)
+def _cased(context: Context, word: str) -> str:
+    """Capitals that spell a word are only its typeface."""
+    return word.capitalize() if word[:2].isupper() and context.tools.printed.misreadings.pronounceable(word) else word
