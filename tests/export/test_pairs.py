@@ -202,7 +202,7 @@ def test_a_wrong_pair_is_refused_in_plain_words_and_the_old_bundle_stays(tmp_pat
     (model, mmproj), (_, wider) = write_pair(tmp_path, "qwen3vl"), write_pair(tmp_path, "qwen3vl", 96)
     bare, gemmas = write_pair(tmp_path, "gemma3", template="")
     for path in (model, mmproj):
-        path.with_suffix(".cut").write_bytes(path.read_bytes()[:-9000])
+        path.with_suffix(".cut").write_bytes(path.read_bytes()[:-100])
     (old := tmp_path / "bundle").mkdir()
     (old / "manifest.json").write_text('{"files": {}}')
     for first, second, fault in [

@@ -15,6 +15,7 @@ import numpy as np
 import firstsight
 from firstsight import languages, pipeline
 from firstsight.bundle import Bundle, default_folder, sha256_of
+from firstsight.bundle.manifest import LanguageSpec
 from firstsight.bundle.thresholds import ModelTrust
 from firstsight.config import Settings
 from firstsight.engines.graph import Graph, choose_backend
@@ -150,6 +151,7 @@ class Variants:
         """`lender` is the photo whose salience features are used."""
         bundle, vlm, sight = self._engines(weights)
         language = bundle.manifest.language
+        assert isinstance(language, LanguageSpec)
         for each in {path, lender} - set(self._seen):
             glance = sight.see(decode(each), Settings().field_of_view_deg)
             view, scene = inputs_of(glance.frame, glance.ranking, language, vlm.segment)

@@ -29,7 +29,11 @@ def start() -> None:
 
 def complaint() -> str:
     """Its first error since `start`, which is the cause of the rest, without the function's name."""
-    return re.sub(r"^\w+: ", "", _complaints[0]).strip().partition("\n")[0] if _complaints else "it gave no reason"
+    return (
+        re.sub(r"^(?:\w+: |error loading model: )+", "", _complaints[0]).strip().partition("\n")[0]
+        if _complaints
+        else "it gave no reason"
+    )
 
 
 class Weights:

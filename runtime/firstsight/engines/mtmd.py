@@ -51,7 +51,7 @@ class Tower:
         if not weights.gpu:  # a GPU is soon done, and each check would stall it
             options.cb_eval = self._check = llama_cpp.ggml_backend_sched_eval_callback(self._carry_on)
         if not (context := lib.mtmd_init_from_file(bytes(path), weights.model, options)):
-            raise FirstsightError(f"llama.cpp cannot load {path} for {weights.path.name}: {complaint()}.")
+            raise FirstsightError(f"llama.cpp cannot load {path}: {complaint()}.")
         self._context = context
 
     def close(self) -> None:

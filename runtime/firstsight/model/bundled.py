@@ -7,7 +7,6 @@ from firstsight.model.pair import PairModel
 
 
 def model_of(bundle: Bundle, backend: str, precision: Precision) -> FusedModel | PairModel:
-    spec = bundle.manifest.language
-    return (
-        PairModel(spec, bundle.file, backend) if isinstance(spec, PairSpec) else FusedModel(bundle, backend, precision)
-    )
+    if isinstance(spec := bundle.manifest.language, PairSpec):
+        return PairModel(spec, bundle.file, backend)
+    return FusedModel(bundle, backend, precision)

@@ -63,10 +63,13 @@ class Decoder(ABC):
         self._llama.erase()
         self._rewind_to_image()  # now, so that the next frame does not wait for it
 
-    def complete(self, frame: Embedded, prompts: Sequence[Prompt]) -> list[Completion] | None:
-        """Greedy, so that one frame always gets one answer. None if the frame came without rows that it needs."""
-        if not self._hold(frame):
-            return None
+    def if_held(self, method: str, key: uuid.UUID, *arguments: Any) -> Any:
+        """Call `complete` or `score` with no need of the frame's rows. None if the cache does not have that frame."""
+        return getattr(self, method)(Embedded(key, None), *arguments) if self._holds(key) else None
+
+    def complete(self, frame: Embedded, prompts: Sequence[Prompt]) -> list[Completion]:
+        """Greedy decoding, so that one frame always gets one answer."""
+        self._hold(frame)
         drafts, asked = [_Draft(prompt) for prompt in prompts], [self._tokens_of(prompt) for prompt in prompts]
         for batch in self._batches(asked, [prompt.max_tokens for prompt in prompts]):
             room, logits = self._room - sum(len(asked[each]) for each in batch), {}
@@ -79,10 +82,9 @@ class Decoder(ABC):
                 logits = self._llama.grow({twig: [token] for twig, token in chosen.items() if token is not None})
         return [Completion(each.text.decode(errors="ignore"), each.finished, tuple(each.tokens)) for each in drafts]
 
-    def score(self, frame: Embedded, prompts: Sequence[Prompt], texts: Sequence[str]) -> list[list[float]] | None:
+    def score(self, frame: Embedded, prompts: Sequence[Prompt], texts: Sequence[str]) -> list[list[float]]:
         """A prompt is read once, however many texts follow it. Texts of one token, as "Yes" and "No", cost no more."""
-        if not self._hold(frame):
-            return None
+        self._hold(frame)
         asked = [self._tokens_of(prompt) for prompt in prompts]
         endings = [[self._answer(text, first=not prompt.opener) for text in texts] for prompt in prompts]
         scores = [[0.0] * len(texts) for _ in prompts]
@@ -111,14 +113,14 @@ class Decoder(ABC):
         stages_s = stages_s | {"prefill": time.perf_counter() - start_s}
         return frame, {stage: seconds * 1000 for stage, seconds in stages_s.items()}
 
-    def _hold(self, frame: Embedded) -> bool:
-        if self._held != (frame.key, self._llama.length):  # a batch that is stopped may take the trunk with it
-            if frame.rows is None:
-                return False
+    def _holds(self, key: uuid.UUID) -> bool:
+        return self._held == (key, self._llama.length)  # a batch that is stopped may take the trunk with it
+
+    def _hold(self, frame: Embedded) -> None:
+        if not self._holds(frame.key):
             self._rewind_to_image()
             self._feed(frame.rows)
             self._held = frame.key, self._llama.length
-        return True
 
     def _rewind_to_image(self) -> None:
         self._held, self._stems = None, {}

@@ -27,6 +27,6 @@ class Hosted(Supervised):
             frame, arguments = handle.state, ([prompt for _, prompt in run], *more)
             assert isinstance(frame, Embedded)
             # Its rows may be many megabytes, and the child mostly still has them.
-            answers = self.call(method, (frame._replace(rows=None), *arguments), cancel)
+            answers = self.call("if_held", (method, frame.key, *arguments), cancel)
             results += answers or self.call(method, (frame, *arguments), cancel)
         return results

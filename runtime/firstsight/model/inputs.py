@@ -33,7 +33,7 @@ class Embedded(NamedTuple):
     """A frame as the language model's tokens. It is taken in again, if another has come between."""
 
     key: uuid.UUID
-    rows: Any  # the tower's own. They are left out of a call until the model says that it needs them
+    rows: Any  # in the form that its tower gives
 
 
 def tower_pixels(frame: Frame, language: LanguageSpec) -> np.ndarray:
