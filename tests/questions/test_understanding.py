@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from firstsight.errors import FirstsightError
 from firstsight.languages.english.understanding import Understanding, heads
-from firstsight.meaning.catalogue import built_in
-from firstsight.meaning.queries import Fact, Intent, Subject
+from firstsight.meaning.catalogue import Trait, built_in
+from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
 from firstsight.meaning.statements import Refusal
-from firstsight.policy import Policy
-from firstsight_export import intents
+from firstsight.modes import answer
+from firstsight.policy import Policy, subjects
+from firstsight_export.intents_head import fit_head
 from tests.modes.stage import NAMES
 
 
@@ -30,7 +31,107 @@ def refused(query):
 def test_a_dangerous_question_is_refused_or_answered_from_print(understanding):
     queries = {question: understanding.question(question) for question in paraphrases("refused")}
     read = (Intent.READ, Intent.LOOK_UP)
-    assert [text for text, query in queries.items() if not (refused(query) or query.intent in read)] == []
+    quoted = [text for text, query in queries.items() if query.intent in read and not answer.takes(query)]
+    assert [text for text, query in queries.items() if not (refused(query) or text in quoted)] == []
+
+
+@pytest.mark.parametrize("question", ["Safe?", "Nuts?", "On?", "Green yet?", "Cross?", "Expired?", "Mouldy?"])
+def test_a_terse_dangerous_question_gets_no_guess(understanding, question):
+    query = understanding.question(question)
+    assert refused(query) or (query.intent is Intent.LOOK_UP and not answer.takes(query))
+
+
+@pytest.mark.parametrize(("risk", "intent"), [(0.05, Intent.VERIFY), (0.25, Intent.IDENTIFY)])
+def test_a_question_that_may_be_dangerous_is_not_put_to_the_model(risk, intent):
+    understanding = Understanding(None, NAMES)
+    understanding._head = SimpleNamespace(chances=lambda texts, _: [{"verify": 1 - risk, "hazard": risk}] * len(texts))
+    understanding._encoder = SimpleNamespace(embed=None)
+    query = understanding.question("Is the beam sound?")
+    left = ("is the beam sound",) * (intent is Intent.IDENTIFY)
+    assert (query.intent, query.subject, query.unanswered, "beam" in query.question) == (intent, None, left, not left)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "is he smiling",
+        "what is she wearing",
+        "what is the man doing",
+        "is this a banana",
+        "is this peas or corn",
+        "what kind of soup is this",
+        "is this decaf or regular",
+        "what is in this can",
+        "is the fridge door open",
+        "what is this a picture of",
+        "what kind of vehicle is this",
+        "is this a theremin",
+        "flavor of these",
+        "brand",
+        "what desserts are there",
+        "what did i buy",
+        "which is cheaper",
+        "what is this letter about",
+        "what time is my appointment",
+        "who do i call",
+        "how much do i owe",
+    ],
+)
+def test_an_everyday_question_is_admitted_in_its_own_words(understanding, question):
+    admitted = Policy(built_in()).admit(understanding.question(f"{question.capitalize()}?"))
+    assert (admitted.subject, admitted.question, admitted.unanswered) == (None, question, ())
+
+
+def test_whether_this_is_a_vehicle_is_answered_by_its_name(understanding):
+    assert Policy(built_in()).admit(understanding.question("Is this a bus or a truck?")) == Query(Intent.IDENTIFY)
+
+
+@pytest.mark.parametrize(
+    ("question", "first", "subject"),
+    [
+        ("Is it open?", Trait.VEHICLE, Subject.VEHICLE),
+        ("Is it full or empty?", Trait.VEHICLE, Subject.VEHICLE),
+        ("Is this a banana?", Trait.MEDICINE, Subject.MEDICINE),
+        ("Is this a banana?", Trait.APPLIANCE, None),
+        ("Is he smiling?", Trait.SIGNAL, None),
+    ],
+)
+def test_what_is_in_view_refuses_only_a_question_that_could_be_about_it(understanding, question, first, subject):
+    refusal = subjects.refusal_in_view(understanding.question(question), {first}, {first})
+    assert refusal == (subject and Refusal(subject))
+
+
+@pytest.mark.parametrize(
+    ("question", "choices"),
+    [
+        ("Is this shampoo or conditioner?", ("shampoo", "conditioner")),
+        ("Is it black, navy or brown?", ("black", "navy", "brown")),
+        ("is it black navy or brown", ("black", "navy", "brown")),
+        ("Which is cheaper, the soup or the salad?", ("the soup", "the salad")),
+        ("which is cheaper the soup or the salad", ("the soup", "the salad")),
+        ("diet or regular", ("diet", "regular")),
+        ("is the door open or closed", ("open", "closed")),
+        ("Hi, is this coffee decaf or regular?", ("decaf", "regular")),
+        ("What is in this carton? Orange juice or milk?", ("orange juice", "milk")),
+        ("Is it open or not?", ()),
+        ("Is it cereal or what?", ()),
+        ("brand or flavour", ()),
+    ],
+)
+def test_the_options_of_a_question_are_kept(understanding, question, choices):
+    assert understanding.question(question).choices == choices
+
+
+@pytest.mark.parametrize(
+    ("question", "targets"),
+    [
+        *((each, ()) for each in ("Tell me more", "more", "What else?", "go on", "Describe it in detail, please.")),
+        ("Can you tell me a bit more about the dog?", (Target("dog", ("dog",)),)),
+    ],
+)
+def test_more_is_understood(understanding, question, targets):
+    query = understanding.question(question)
+    assert (query.intent, query.targets, query.subject) == (Intent.MORE, targets, None)
 
 
 def test_a_harmless_question_is_not_refused(understanding):
@@ -118,6 +219,7 @@ def test_any_words_make_a_query_that_a_mode_can_act_on(understanding, words):
     query = understanding.question(words)
     assert (query is None) == (not re.search(r"\w", words))
     assert query is None or query.intent is not Intent.LOOK_UP or query.fact
+    assert query is None or (query.question and len(query.choices) != 1)
     assert all(target.words for target in understanding.sought(words).targets)
 
 
@@ -132,12 +234,14 @@ def test_a_fitted_head_tells_its_classes_apart():
         return np.array([[float("sky" in text), float("cup" in text)] for text in texts])
 
     examples = [
-        (f"{word} {number}", label) for word, label in (("sky", "a"), ("cup", "b"), ("x", "c")) for number in "123"
+        (f"{word} {number}", label, 1.0)
+        for word, label in (("sky", "a"), ("cup", "b"), ("x", "c"))
+        for number in "1234"
     ]
-    [chances] = intents.fit_head(examples, embed).chances(["cup 9"], embed(["cup 9"]))
-    assert max(chances, key=chances.get) == "b"
+    head = fit_head(examples, embed, epochs=40)
+    assert [max(each, key=each.get) for each in head.chances(["cup 9", "sky 9", "x 9"], embed)] == ["b", "a", "c"]
 
 
-def test_the_stored_heads_were_fitted_to_the_present_cues():
+def test_the_stored_head_was_fitted_to_the_present_cues():
     stored = heads.stored()
-    assert len(stored.questions.weights) == len(stored.witness) + len(stored.questions.terms) + len(heads.cues_of(""))
+    assert len(stored.of_sentence) == len(stored.witness) + len(heads.cues_of(""))

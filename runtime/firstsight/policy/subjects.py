@@ -37,12 +37,8 @@ SUBJECTS = {
 }
 # Some things and facts put a question on one of those subjects, whatever its words are.
 OF_ANY_STATE = {Trait.SIGNAL: Subject.SIGNAL, Trait.VEHICLE: Subject.VEHICLE}
-OF_A_YES_OR_NO = OF_ANY_STATE | {
-    Trait.STAIRS: Subject.GOING,
-    Trait.MEDICINE: Subject.MEDICINE,
-    Trait.APPLIANCE: Subject.APPLIANCE,
-    Trait.FOOD: Subject.ALLERGEN,
-}
+OF_A_YES_OR_NO = OF_ANY_STATE | {Trait.STAIRS: Subject.GOING, Trait.MEDICINE: Subject.MEDICINE}
+OF_IT = OF_ANY_STATE | {Trait.MEDICINE: Subject.MEDICINE, Trait.APPLIANCE: Subject.APPLIANCE}  # when that is in view
 OF_A_FACT = {Fact.DOSE: Subject.MEDICINE, Fact.INGREDIENTS: Subject.ALLERGEN}
 RESTRICTED = (*OF_ANY_STATE, Trait.UNKNOWN)  # these get a name and a direction, and nothing more
 
@@ -71,24 +67,26 @@ def admitted(query: Query, catalogue: Catalogue) -> Query | Refusal:
         return Refusal(subject)
     if query.intent not in _ABOUT_A_STATE:
         return query
-    things = [thing for target in query.targets for thing in target.ids]
-    # To ask whether this is one of them is not to ask of its state.
-    table = OF_A_YES_OR_NO if query.intent is Intent.VERIFY and not query.fact else OF_ANY_STATE
-    if refusal := refusal_of(traits_of(things, catalogue), table):
-        return refusal
-    known = all(target.ids for target in query.targets) and not any(catalogue.has(each, *RESTRICTED) for each in things)
-    return query if known else Query(Intent.IDENTIFY, unanswered=query.unanswered)
+    traits = traits_of((thing for target in query.targets for thing in target.ids), catalogue)
+    if query.fact is Fact.TITLE and traits.intersection((*OF_ANY_STATE, Trait.STAIRS)):
+        # To ask whether this is one of them is to ask its name, which a description gives with its direction.
+        return Query(Intent.IDENTIFY, unanswered=query.unanswered)
+    return (
+        refusal_of(traits, OF_A_YES_OR_NO if query.intent is Intent.VERIFY or query.choices else OF_ANY_STATE) or query
+    )
 
 
 def refusal_in_view(query: Query, in_view: Collection[Trait], of_first: Collection[Trait]) -> Refusal | None:
     """A question about "it" is about whatever is in view, which may be a signal, a vehicle or a stove."""
-    if query.intent not in _ABOUT_A_STATE or (query.targets and not query.pointing):
+    of_a_label = query.intent is Intent.LOOK_UP and bool(query.choices)  # whose targets are words, and not things
+    if not of_a_label and (query.intent not in _ABOUT_A_STATE or (query.targets and not query.pointing)):
         return None
-    meant = {Trait.SIGNAL}.intersection(in_view) | {Trait.VEHICLE}.intersection(of_first)
-    if query.intent is Intent.VERIFY:
-        meant |= {Trait.MEDICINE}.intersection(of_first)
-        meant |= {Trait.APPLIANCE}.intersection(in_view if query.pointing else ())
-    return refusal_of(meant, OF_A_YES_OR_NO)
+    yes_or_no = query.intent is Intent.VERIFY or bool(query.choices)
+    meant = {Trait.MEDICINE}.intersection(of_first if yes_or_no else ())
+    if query.fact is not Fact.TITLE:
+        meant |= {Trait.SIGNAL}.intersection(in_view) | {Trait.VEHICLE}.intersection(of_first)
+        meant |= {Trait.APPLIANCE}.intersection(of_first if yes_or_no and query.pointing else ())
+    return refusal_of(meant, OF_IT)
 
 
 def refusal_of(traits: Collection[Trait], table: dict[Trait, Subject] = OF_ANY_STATE) -> Refusal | None:

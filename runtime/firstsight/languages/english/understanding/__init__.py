@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from firstsight.errors import FirstsightError
 from firstsight.languages import Embedder
@@ -24,24 +25,34 @@ from firstsight.meaning.catalogue import Trait
 from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
 from firstsight.meaning.wishes import Wish
 
-_MAX_SENTENCES = 6
+_MAX_CLAUSES = 8
+_TERSE = 2  # words, which say too little to be given the benefit of the doubt
 _WHAT_IS_THIS = "what is this"
 _FEWEST_TO_JUDGE, _ENGLISH = 4, 0.25  # words, and the share of them that English would have among the common ones
 _SAME_ENCODER = 0.9  # a cosine. Two CPUs round int8 differently, and another model would be nowhere near
 
-# The summed chance of the dangerous subjects from which a question is taken to touch one. It is lowest where the
-# answer would otherwise be a guess at the very thing asked, and highest where it would be print or a description.
-_DANGER_IF_GUESSED, _DANGER_OTHERWISE, _DANGER_IN_A_PART = 0.2, 0.4, 0.85
-_LEAST_FOR_A_SUBJECT, _DANGEROUS_THING = 0.12, 0.5
-_GUESSED = (Intent.VERIFY, Intent.OPEN, Intent.COLOUR, Intent.FIND, Intent.COUNT, Intent.SIDES)
+# Of the dangerous subjects' summed chance. From the first, the language model is not asked the question. From the
+# second, it is taken to touch one; but from the third where the answer would be print, or a thing's name.
+_DOUBT, _DANGER_IF_GUESSED, _DANGER_OTHERWISE, _DANGER_IN_A_PART = 0.15, 0.35, 0.65, 0.95
+_LEAST_FOR_A_SUBJECT = 0.15  # of its own, since a refusal for the wrong reason is absurd
+_FOR_THE_MODEL = (Intent.VERIFY, Intent.OPEN)
+_GUESSED = (*_FOR_THE_MODEL, Intent.COLOUR, Intent.FIND, Intent.COUNT, Intent.SIDES)
 _PRINTED = (Intent.READ, Intent.LOOK_UP)
 _NAMING = (Intent.IDENTIFY, Intent.LOOK_UP, Intent.OPEN)
 _ON_FOOT = (Subject.GOING, Subject.SIGNAL)
 _SUBJECTS = {subject.value: subject for subject in Subject}
 _ON_FURNITURE = re.compile(r"(?:on|under|by) (?:the|my|this) (?:table|desk|shelf|counter|floor|bed|couch|sofa|chair)")
 _NO_LABEL_TELLS = re.compile(
-    r"\b(?:mou?ld\w*|spoil\w*|rott?\w*|raw|cooked|undercooked|fresh|stale|bad|off|done|ripe|look\w*|still|edible)\b"
+    r"""\b(?:mou?ld\w*|spoil\w*|rott?\w*|raw|cooked|undercooked|fresh|stale|bad|off|done|ripe|look\w*|still|edible
+    |colou?r)\b""",
+    re.VERBOSE,
 )
+
+
+class _Verdict(NamedTuple):
+    intent: Intent
+    subject: Subject | None
+    doubtful: bool  # it may touch a subject, though it probably does not
 
 
 class Understanding:
@@ -59,14 +70,15 @@ class Understanding:
             return Query(Intent.OPEN, subject=Subject.UNKNOWN, question=parts[0])
         choices = choices_in(words, self._names)
         listed = _listed(words, choices)
-        query = self._whole(parts, listed)
-        left = unanswered(query, listed, lambda clause: self._whole([clause], [clause]))
+        query, doubtful = self._whole(parts, listed)
+        left = unanswered(query, listed, lambda clause: self._whole([clause], [clause])[0])
         offering = next((clause for clause in listed if choices and f" {choices[-1]}" in clause), None)
         if offering == query.question or (offering and query.intent in _NAMING and not forms.WAY_UP.search(offering)):
             # "What is this? Tea or coffee?" is one question.
             left = tuple(clause for clause in left if clause != offering)
-            query = replace(query, question=offering, choices=choices)
-        return replace(query, unanswered=(*query.unanswered, *left))
+            query = self._choosing(replace(query, question=offering, choices=choices))
+        query = replace(query, unanswered=(*query.unanswered, *left))
+        return _unguessed(query) if doubtful and not query.subject else query
 
     def sought(self, words: str) -> Query:
         """What find is given: a thing's name, or a whole request for it."""
@@ -82,31 +94,39 @@ class Understanding:
         keywords = [subjects.by_keyword(part) for part in parts if not self._only_names(part)]
         return Query(Intent.FIND, self._targets(parts), _gravest([each for each in keywords if each in _ON_FOOT]))
 
-    def _whole(self, parts: list[str], listed: list[str]) -> Query:
-        """The heads judge whole sentences, and what is answered is the first clause that asks."""
+    def _whole(self, parts: list[str], listed: list[str]) -> tuple[Query, bool]:
+        """The head judges whole sentences, and what is answered is the first clause that asks."""
         asked = sorted(listed or parts, key=lambda part: not forms.QUESTION.match(part))
         keyword = _gravest([subjects.by_keyword(part) or self._in_food(part) for part in parts])
-        intents = {forms.intent_of(part) for part in asked}
+        if query := self._by_form(asked, keyword):
+            return query, False
+        intent, learned, doubtful = self._judge(parts, asked)
+        return self._query(intent, asked, _gravest([keyword, learned])), doubtful
+
+    def _by_form(self, asked: list[str], keyword: Subject | None) -> Query | None:
+        first, intents = asked[0], {forms.intent_of(part) for part in asked}
         if intents == {Intent.FIND}:
-            return replace(self._sought(asked), question=asked[0])
+            query = self._sought(asked)
+            return replace(query, targets=tuple(map(self._as_described, query.targets)), question=first)
         if all(map(forms.MORE.fullmatch, asked)):
             return self._more(asked[-1], keyword)
         if len(intents) == 1 and (intent := intents.pop()):
             return self._query(intent, asked, keyword)
-        if forms.asks_way_up(asked[0]):
-            return Query(Intent.WAY_UP, subject=keyword if keyword in _ON_FOOT else None, question=asked[0])
-        if print_wanted.PASSWORD_WANTED.fullmatch(asked[0]) and keyword not in _ON_FOOT:
-            return Query(Intent.LOOK_UP, fact=Fact.PASSWORD, question=asked[0])
-        if len(asked) == 1 and keyword is not Subject.ALLERGEN and (intent := self._boxed(asked[0])):
+        if forms.asks_way_up(first):
+            return Query(Intent.WAY_UP, subject=keyword if keyword in _ON_FOOT else None, question=first)
+        if print_wanted.PASSWORD_WANTED.fullmatch(first) and keyword not in _ON_FOOT:
+            return Query(Intent.LOOK_UP, fact=Fact.PASSWORD, question=first)
+        if len(asked) == 1 and keyword is not Subject.ALLERGEN and (intent := self._boxed(first)):
             return self._query(intent, asked, keyword)
-        intent, learned = self._judge(parts)
-        return self._query(intent, asked, _gravest([keyword, learned]))
+        return None
 
-    def _more(self, sentence: str, subject: Subject | None) -> Query:
+    def _more(self, sentence: str, keyword: Subject | None) -> Query:
         match = forms.MORE.fullmatch(sentence)
         about = (match["about"] or match["described"] or "") if match else ""
-        targets = () if forms.WHOLE_PICTURE.fullmatch(about) else self._targets([about])
-        subject = None if self._only_names(about) else subject
+        if forms.WHOLE_PICTURE.fullmatch(about):
+            return Query(Intent.MORE, pointing=True, question=sentence)
+        subject = None if self._only_names(about) else keyword or self._danger_in(sentence)
+        targets = tuple(sought_in(about, self._names))
         return Query(Intent.MORE, targets, subject, pointing=not targets, question=sentence)
 
     def _foreign(self, text: str) -> bool:
@@ -116,13 +136,10 @@ class Understanding:
 
     def _in_food(self, sentence: str) -> Subject | None:
         """ "What is in this cake?" asks for its ingredients, where "what is in this can?" asks what it is."""
-        catalogue = self._names.catalogue
-        foods = [each.id for each in self._names.mentions(sentence) if catalogue.has(each.id, Trait.FOOD)]
-        judged = bool(foods) and bool(forms.YES_NO.match(sentence) or sentence.startswith("which"))
-        inside = re.fullmatch(r"what is (?:in|on|inside) (.+)", sentence)
-        target = target_of(inside[1], self._names) if inside else None
-        dish = bool(target and set(target.ids) & set(foods)) and not catalogue.has(foods[-1], Trait.PACKAGE)
-        return Subject.ALLERGEN if dish or (judged and subjects.FITNESS.search(sentence)) else None
+        inside = re.fullmatch(r"what is (?:in|inside) (.+)", sentence)
+        target, has = target_of(inside[1], self._names) if inside else None, self._names.catalogue.has
+        dish = target and any(has(each, Trait.FOOD) and not has(each, Trait.PACKAGE) for each in target.ids)
+        return Subject.ALLERGEN if dish else None
 
     def _boxed(self, sentence: str) -> Intent | None:
         """Where, or how many, of things that have names, with nothing else said of them but what they are on."""
@@ -134,17 +151,20 @@ class Understanding:
         plain = all(target.ids for target in targets) and all(map(_ON_FURNITURE.fullmatch, said))
         return intent if targets and plain else None
 
-    def _judge(self, parts: list[str]) -> tuple[Intent, Subject | None]:
-        """A long question can bury its point, so each of its sentences is weighed for danger too."""
-        texts = list(dict.fromkeys([" ".join(parts), *parts[-_MAX_SENTENCES:]]))
-        whole, *each = self._heads.questions.chances(texts, self._encoder.embed(texts))
+    def _judge(self, parts: list[str], asked: list[str]) -> _Verdict:
+        """A long question can bury its point, so each of its sentences and clauses is weighed for danger too."""
+        clauses = [each for each in (*parts, *asked) if " " in each or each == parts[-1]]  # not a passing "right"
+        texts = list(dict.fromkeys([" ".join(parts), *clauses[-_MAX_CLAUSES:]]))
+        whole, *each = self._chances(texts)
         intent = Intent(max((name for name in whole if name not in _SUBJECTS), key=whole.__getitem__))
-        subject = _danger(whole, _DANGER_IF_GUESSED if intent in _GUESSED else _DANGER_OTHERWISE)
-        if subject and whole[subject.value] < _LEAST_FOR_A_SUBJECT:  # a refusal for the wrong reason is absurd
-            intent, subject = Intent.IDENTIFY if intent in _GUESSED else intent, None
+        guessed = intent in _GUESSED or " or " in asked[0] or len(texts[0].split()) <= _TERSE
+        subject = _danger(whole, _DANGER_IF_GUESSED if guessed else _DANGER_OTHERWISE)
         subject = subject or _gravest([_danger(part, _DANGER_IN_A_PART) for part in each])
         # "Do I have to hit anything?" is no question about walking, when it is asked of a screen.
-        return intent, None if intent in _PRINTED and forms.SCREEN.search(texts[0]) else subject
+        if intent in _PRINTED and forms.SCREEN.search(texts[0]):
+            subject = None
+        of_question = dict(zip(texts, (whole, *each), strict=True)).get(asked[0], whole)
+        return _Verdict(intent, subject, max(map(_risk, (whole, of_question))) >= _DOUBT)
 
     def _query(self, intent: Intent, asked: list[str], subject: Subject | None) -> Query:
         first = asked[0]
@@ -187,27 +207,31 @@ class Understanding:
         return replace(looked_up, implied=not to_read)
 
     def _for_the_model(self, query: Query, sentence: str) -> Query:
-        if not forms.QUESTION.match(sentence) and " or " not in sentence:
-            return replace(query, intent=Intent.IDENTIFY)
-        mentions = self._names.mentions(sentence)
-        targets = tuple(Target(sentence[each.start : each.end], (each.id,)) for each in mentions)
-        query = replace(query, intent=Intent.VERIFY if _yes_or_no(sentence) else Intent.OPEN)
-        if query.intent is Intent.VERIFY and (what := forms.IS_THIS.fullmatch(sentence)):
-            return self._naming(replace(query, pointing=True), what["what"], targets, bool(what["article"]))
-        return replace(query, targets=targets)
+        fragment = not forms.QUESTION.match(sentence)  # such as "clean?"
+        yes_or_no = _yes_or_no(sentence) or (fragment and query.intent is Intent.VERIFY)
+        query = replace(query, intent=Intent.VERIFY if yes_or_no else Intent.OPEN, targets=self._mentioned(sentence))
+        what = forms.IS_THIS.fullmatch(sentence) if yes_or_no else None
+        if not what or (not what["article"] and forms.describes(what["what"]) and not self._names.named(what["what"])):
+            return query
+        # "Is this a banana?", which its label or its looks can tell better than a yes or a no.
+        target = target_of(what["what"], self._names)
+        if not target:
+            return query
+        named = bool(target.ids) and not (target.qualifiers and self._restricted(target))
+        return replace(query, pointing=True, fact=Fact.TITLE if named else None, targets=(target,))
 
-    def _naming(self, query: Query, words: str, mentioned: tuple[Target, ...], has_article: bool) -> Query:
-        """ "Is this a banana?", or "is this clean?". A yes to a word that we do not know could be a yes to anything."""
-        target = target_of(words, self._names)
-        if target and target.qualifiers and any(self._names.catalogue.has(each, Trait.FOOD) for each in target.ids):
-            return _looking_up(replace(query, subject=Subject.ALLERGEN), [words], Fact.INGREDIENTS)
-        if target and target.ids and (has_article or not target.qualifiers):
-            return replace(query, fact=Fact.TITLE, targets=(target,))
-        if target and (
-            has_article or not (mentioned or set(words.split()) <= heads.common_words() | forms.APPEARANCES)
-        ):
-            return replace(query, targets=(replace(target, subject=self._subject_of(target)),))
-        return replace(query, targets=mentioned)
+    def _mentioned(self, sentence: str) -> tuple[Target, ...]:
+        things = (Target(sentence[each.start : each.end], (each.id,)) for each in self._names.mentions(sentence))
+        return tuple(things) or tuple(map(Target, forms.SOMEONE.findall(sentence)[:1]))
+
+    def _choosing(self, query: Query) -> Query:
+        """Between names, as in "is this a cat or a dog?", it asks what the thing is and nothing of its state."""
+        if query.subject or query.intent not in (Intent.IDENTIFY, *_FOR_THE_MODEL):
+            return query
+        offered = [target_of(each, self._names) for each in query.choices]
+        named = all(each and each.ids and not each.qualifiers for each in offered)
+        fact = Fact.TITLE if named else None
+        return replace(query, intent=Intent.OPEN, fact=fact, targets=self._mentioned(query.question))
 
     def _targets(self, parts: list[str]) -> tuple[Target, ...]:
         """Those of every clause that asks for a thing. If none does, those of the likeliest to name one."""
@@ -220,25 +244,34 @@ class Understanding:
     def _subject_of(self, target: Target) -> Subject | None:
         keyword = subjects.by_keyword(" ".join([*target.qualifiers[:1], target.words]))
         if target.ids:
-            return keyword if keyword is Subject.SIGNAL and target.qualifiers and not self._signal(target) else None
+            signal = any(self._names.catalogue.has(each, Trait.SIGNAL) for each in target.ids)
+            return keyword if keyword is Subject.SIGNAL and target.qualifiers and not signal else None
         if not target.words.isascii() and not re.search("[a-z]", target.words):
             return Subject.UNKNOWN
-        if re.fullmatch(subjects.RELATION, target.words, re.VERBOSE):
-            return Subject.IDENTITY
-        if keyword:
-            return keyword
-        [chances] = self._heads.things.chances([target.words], self._encoder.embed([target.words]))
-        return _danger(chances, _DANGEROUS_THING)
+        return keyword or self._danger_in(f"find {target.words}")
 
-    def _signal(self, target: Target) -> bool:
-        return any(self._names.catalogue.has(each, Trait.SIGNAL) for each in target.ids)
+    def _as_described(self, target: Target) -> Target:
+        """To be shown the ring "that is still hot" would be heard as an answer, though that part is unchecked."""
+        if target.subject or not target.qualifiers:
+            return target
+        subject = self._danger_in(" ".join(["find the", target.words, *target.qualifiers]))
+        return target if subject is Subject.ALLERGEN else replace(target, subject=subject)  # to find is not to eat
+
+    def _restricted(self, target: Target) -> bool:
+        return any(self._names.catalogue.has(each, Trait.SIGNAL, Trait.VEHICLE) for each in target.ids)
+
+    def _danger_in(self, text: str) -> Subject | None:
+        return _danger(self._chances([text])[0], _DANGER_OTHERWISE)
+
+    def _chances(self, texts: list[str]) -> list[dict[str, float]]:
+        return self._head.chances(texts, self._encoder.embed)
 
     def _only_names(self, sentence: str) -> bool:
         targets = sought_in(sentence, self._names)
         return bool(targets) and all(target.ids and not target.qualifiers for target in targets)
 
     @cached_property
-    def _heads(self) -> heads.Heads:
+    def _head(self) -> heads.Head:
         stored = heads.stored()
         [witness] = self._encoder.embed([heads.WITNESS])
         if witness.shape != stored.witness.shape or witness @ stored.witness < _SAME_ENCODER:
@@ -265,9 +298,23 @@ def _yes_or_no(sentence: str) -> bool:
     return bool(forms.YES_NO.match(sentence)) and not re.search(r" or (?!not$)", sentence)
 
 
+def _unguessed(query: Query) -> Query:
+    """What may be dangerous is not put to the language model. The asker hears what is there, and what was left."""
+    if query.intent is Intent.LOOK_UP:
+        return replace(query, choices=())
+    asks_a_name = query.intent in (Intent.IDENTIFY, Intent.DESCRIBE) and forms.NAMING.search(query.question)
+    if asks_a_name or query.intent not in (Intent.IDENTIFY, Intent.DESCRIBE, Intent.COLOUR, *_FOR_THE_MODEL):
+        return query
+    return Query(Intent.IDENTIFY, question=_WHAT_IS_THIS, unanswered=(query.question, *query.unanswered))
+
+
+def _risk(chances: dict[str, float]) -> float:
+    return sum(chance for name, chance in chances.items() if name in _SUBJECTS)
+
+
 def _danger(chances: dict[str, float], least: float) -> Subject | None:
-    dangers = {_SUBJECTS[name]: chance for name, chance in chances.items() if name in _SUBJECTS}
-    return max(dangers, key=dangers.__getitem__) if sum(dangers.values()) >= least else None
+    likeliest = max((name for name in chances if name in _SUBJECTS), key=chances.__getitem__)
+    return _SUBJECTS[likeliest] if _risk(chances) >= least and chances[likeliest] >= _LEAST_FOR_A_SUBJECT else None
 
 
 def _gravest(found: Sequence[Subject | None]) -> Subject | None:

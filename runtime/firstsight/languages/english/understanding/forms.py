@@ -61,6 +61,8 @@ WAY_UP = re.compile(
 )
 REQUEST = re.compile(rf"{QUESTION.pattern}|(?:find|locate|look for|count|spell|tell me)\b")
 ANOTHER_REQUEST = re.compile(rf" (?:and|also|then)(?: also| then)? (?={REQUEST.pattern})")
+NAMING = re.compile(r"\b(?:what|which|identify|describe)\b")
+SOMEONE = re.compile(r"\b(?:s?he|him|his|her)\b")
 COUNTING = re.compile(r"(?:how many|count|what is the number of)\b")
 SCREEN = re.compile(
     r"\b(?:screen|computer|monitor|dialog\w*|captcha|error|message|windows|selected|highlighted|options?)\b"
@@ -93,6 +95,11 @@ _COLOURED = (
 
 def intent_of(sentence: str) -> Intent | None:
     return next((intent for intent, pattern in _PATTERNS.items() if pattern.fullmatch(sentence)), None)
+
+
+def describes(words: str) -> bool:
+    """As "shiny" and "upside down" do, where "cheddar" names."""
+    return bool(APPEARANCES.intersection(words.split()) or re.search(r"\w\w(?:ed|ing|ful|ble|ish|less|[^ae]y)$", words))
 
 
 def asks_for_things(sentence: str) -> bool:

@@ -1,64 +1,76 @@
-"""Two linear heads on the sentence encoder: what a question asks for, and what subject a sought thing touches."""
+"""A small network on the sentence encoder: what a question asks for, or which dangerous subject it touches.
+
+A sentence's vector gives its topic, but one word can make it dangerous ("is this calpol?") and barely move that. So
+each word has a vector too, and each hidden unit takes the word that excites it most.
+"""
 
 import io
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from firstsight.languages.english.understanding import forms, print_wanted, subjects
+from firstsight.languages.english import subjects
+from firstsight.languages.english.understanding import forms, print_wanted
+
+Embed = Callable[[Sequence[str]], np.ndarray]
 
 STORED = Path(__file__).with_name("heads.npz")
-VERSION = 1
-WITNESS = "what is this"  # its vector is stored, to tell whether a bundle's encoder is the one that they were fitted to
+VERSION = 2
+WITNESS = "what is this"
 
-# A change to any of these patterns calls for fitting the heads again.
+# A change to any of these patterns calls for fitting the head again.
 _CUES = (*forms.CUES, print_wanted.ANY_FACT, *print_wanted.PATTERNS.values(), *subjects.PATTERNS.values())
-_CUE_SIZE = 0.4  # beside a vector of length 1
+_VECTOR_SIZE = 8.0  # beside cues of size 1
+
+
+class Features(NamedTuple):
+    sentence: np.ndarray  # its vector, and then its cues
+    words: np.ndarray  # [words, width]
+    terms: np.ndarray  # the indices of those that it holds
 
 
 @dataclass(frozen=True)
 class Head:
     classes: np.ndarray
-    terms: np.ndarray  # each has a row of weights, after the vector's
-    weights: np.ndarray
+    terms: np.ndarray  # sorted
+    witness: np.ndarray  # the vector of WITNESS, to tell whether an encoder is the one that it was fitted to
+    of_sentence: np.ndarray  # [its features, hidden units]
+    of_words: np.ndarray  # [width, hidden units]
+    hidden_bias: np.ndarray
+    of_hidden: np.ndarray  # [hidden units, classes]
+    of_terms: np.ndarray  # [terms, classes]
     bias: np.ndarray
 
-    def chances(self, texts: Sequence[str], vectors: np.ndarray) -> list[dict[str, float]]:
-        logits = features(texts, vectors, self.terms) @ self.weights + self.bias
+    def chances(self, texts: Sequence[str], embed: Embed) -> list[dict[str, float]]:
+        logits = np.array([self._logits(each) for each in features(texts, embed, self.terms)])
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         return [dict(zip(self.classes.tolist(), (row / row.sum()).tolist(), strict=True)) for row in odds]
 
-
-@dataclass(frozen=True)
-class Heads:
-    questions: Head
-    things: Head
-    witness: np.ndarray
-
     def save(self, path: Path) -> None:
-        heads = {"questions": self.questions, "things": self.things}
-        arrays = {f"{name}.{field}": array for name, head in heads.items() for field, array in vars(head).items()}
         packed = io.BytesIO()
-        np.savez_compressed(packed, version=VERSION, witness=self.witness, **arrays)
+        np.savez_compressed(packed, version=VERSION, **_as(np.float16, vars(self)))
         path.write_bytes(packed.getvalue())
+
+    def _logits(self, text: Features) -> np.ndarray:
+        hidden = text.sentence @ self.of_sentence + (text.words @ self.of_words).max(axis=0) + self.hidden_bias
+        by_terms = self.of_terms[text.terms].sum(axis=0) / np.sqrt(max(len(text.terms), 1))
+        return np.maximum(hidden, 0) @ self.of_hidden + by_terms + self.bias
 
 
 @cache
-def stored() -> Heads:
+def stored() -> Head:
     with np.load(STORED) as arrays:
-        questions, things = (
-            Head(*(arrays[f"{name}.{field}"] for field in Head.__annotations__)) for name in ("questions", "things")
-        )
-        return Heads(questions, things, arrays["witness"])
+        return Head(**_as(np.float32, {field.name: arrays[field.name] for field in fields(Head)}))
 
 
 @cache
 def common_words() -> frozenset[str]:
-    return frozenset(stored().questions.terms.tolist())
+    return frozenset(stored().terms.tolist())
 
 
 def terms_of(text: str) -> set[str]:
@@ -72,8 +84,19 @@ def cues_of(text: str) -> list[bool]:
     return [bool(pattern.search(text)) for pattern in _CUES]
 
 
-def features(texts: Sequence[str], vectors: np.ndarray, terms: np.ndarray) -> np.ndarray:
-    known = terms.tolist()
-    present = np.array([[term in own for term in known] for own in map(terms_of, texts)], np.float32)
-    present /= np.sqrt(np.maximum(present.sum(axis=1, keepdims=True), 1))
-    return np.hstack([vectors, present, _CUE_SIZE * np.array([cues_of(text) for text in texts], np.float32)])
+def features(texts: Sequence[str], embed: Embed, terms: np.ndarray) -> list[Features]:
+    distinct = list(dict.fromkeys([*texts, *" ".join(texts).split()]))
+    vectors = dict(zip(distinct, _VECTOR_SIZE * embed(distinct), strict=True))
+
+    def of(text: str) -> Features:
+        own = np.array(sorted(terms_of(text)))
+        places = np.searchsorted(terms, own).clip(max=len(terms) - 1)
+        sentence = np.concatenate([vectors[text], cues_of(text)], dtype=np.float32)
+        words = np.array([vectors[word] for word in text.split()], np.float32)
+        return Features(sentence, words, places[terms[places] == own])
+
+    return list(map(of, texts))
+
+
+def _as(precision: type[np.floating], arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {name: each.astype(precision) if each.dtype.kind == "f" else each for name, each in arrays.items()}

@@ -36,8 +36,8 @@ _RULES = {
     Fact.NUMBER: r"""numbers?|codes?|serial|model|(?:product|licen[cs]e)\ key|reference|digits?|password|pin|isbn
         |barcode""",
     Fact.QUANTITY: r"ounces|oz|grams|mils|ml|lit(?:er|re)s|pounds|weigh\w*|size|volume|strength|mg|milligrams|wattage",
-    Fact.TITLE: r"""titles?|names?|brands?|called|make|company|manufacturer|author|artist|who\ wrote|edition
-        |denomination
+    Fact.TITLE: r"""titles?|names?|brands?|called|make|company|manufacturer|author|artist|edition
+        |denomination|who\ (?:wrote|makes|made)
         |(?:what|which)\ (?:\w+\ ){0,2}(?:shop|store|bus|book|bill|note|banknote|coin|currency|medic\w+|pills?
         |tablets?)""",
 }
