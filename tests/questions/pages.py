@@ -1,6 +1,8 @@
 """Pages from plain text. A blank line ends a block, | parts a table's cells, # doubles a line's size, and a word that
 ends in ?? is doubtful."""
 
+from dataclasses import replace
+
 from firstsight.meaning.page import Cell, Page, Row, Word
 from firstsight.meaning.scene import Box
 
@@ -22,3 +24,13 @@ def page_of(text, **fields):
 
 def _word(text):
     return Word(text.removesuffix("??"), sure=not text.endswith("??"))
+
+
+def set_in_type(text, **fields):
+    """The same, with each cell as wide as its words."""
+    page = page_of(text, **fields)
+
+    def fitted(cell):
+        return replace(cell, box=cell.box._replace(w=len(cell.text) * cell.box.h / 2))
+
+    return replace(page, rows=tuple(replace(row, cells=tuple(map(fitted, row.cells))) for row in page.rows))

@@ -38,24 +38,28 @@ def answered(context: Context, query: Query, earlier: bool = False) -> Generator
     page, reply, skipped = _best(context, query)
     if reply is None or not (reply.found or (shows_a_page(context) and query.intent not in _OF_THE_WHOLE)):
         return False
-    if refused and named and not reply.found:
+    lost = query.intent is Intent.FIND and any(target.own for target in query.targets)
+    if (lost or (refused and named)) and not reply.found:
         return False
     # Only on a page may the print overrule what the question was taken to touch.
     subject = reply.subject or (query.subject if query.subject and not shows_a_page(context) else None)
-    policy.admit(quotes.of_a_page(query, subject))
+    if isinstance(policy.admit(quotes.of_a_page(query, subject)), Refusal):
+        return False
     yield from policy.once(Notice(Remark.EARLIER)) if earlier else ()
     yield from _told(page, reply)
-    yield from [Notice(Remark.PAGES_UNSEARCHED)] * skipped
+    yield from [Notice(Remark.PAGES_UNSEARCHED)] * (skipped or (reply.partial and page.count > 1))
     yield from offer(page, reply.passages, more=page.count > 1 or bool(page.barcodes))
     return True
 
 
 def shows_a_page(context: Context) -> bool:
-    """A banknote is paper too, and a sign in the street is not asked about as a page is."""
+    """Banknotes are paper too. So are signs in the street, whose words must not seem to answer whether to go."""
     if context.view.frame().typeset is not None:
         return True
     whole = context.view.glance.evidence.whole
-    return bool(whole.share(Trait.PAPER, "label")[0] - whole.share("money")[0] >= _PAPER_SHARE)
+    return bool(
+        whole.share(Trait.PAPER, "label")[0] - whole.share("money", "street_sign", "road_sign")[0] >= _PAPER_SHARE
+    )
 
 
 def quoted(passages: Sequence[Passage], opening: Opening = Opening.FIRST) -> Iterator[Quote]:

@@ -33,22 +33,23 @@ class Study:
             return None
         asked = asked_in(query.question)
         reply = self._done(asked) or self._picked(asked_in(query.question, picking=True), query)
+        reply = self._with_all_of_a_dose(asked, reply or Reply(sure=False), subject) or reply
         if reply is None or (subject is Subject.MEDICINE and not reply.found):
             return None
-        reply = self._with_all_of_a_dose(reply, subject)
         riders = self._riders(asked, reply)
         if subject is Subject.ALLERGEN:  # a dish's line that does not name an allergen must not pass for a no
             advice = facts.look_up(self._page, Fact.INGREDIENTS, routing.allergens_in(query))
             riders, reply = [*riders, *advice.passages], replace(reply, missing=advice.missing or reply.missing)
         return replace(reply, passages=(*reply.passages, *_unheard(riders, reply.passages)), subject=subject)
 
-    def _with_all_of_a_dose(self, reply: Reply, subject: Subject | None) -> Reply:
+    def _with_all_of_a_dose(self, asked: Asked, reply: Reply, subject: Subject | None) -> Reply | None:
         """To pick one row of it would be to guess the asker's age."""
         signs = cautions.signs_in(" ".join(each.text for each in reply.passages))
-        dosing = signs.dose_of_medicine or (subject is Subject.MEDICINE and Sign.REGIMEN in signs)
+        how_much = Sign.REGIMEN in signs or (not reply.found and asked.want in (Want.NUMBER, Want.MONEY))
+        dosing = signs.dose_of_medicine or (subject is Subject.MEDICINE and how_much)
         if dosing and not self._index.is_bill and (dose := facts.look_up(self._page, Fact.DOSE)).exact:
             return Reply((*dose.passages, *_unheard(reply.passages, dose.passages)), partial=True)
-        return reply
+        return None
 
     def _done(self, asked: Asked) -> Reply | None:
         """Whatever the question asks that is more than to pick lines."""
@@ -83,11 +84,9 @@ class Study:
             listing = lines[0].form is Form.HEADING and sum(bool(each.prices) for each in lines) > 1
             passages = quoted(index, asked, lines[: _MOST_LISTED + 1], listing)
             return Reply(passages, goes_on=len(lines) > _MOST_LISTED + 1, partial=listing)
-        return (
-            None
-            if routing.has_another_way(query)
-            else Reply(quoted(index, asked, lines), None, False, _sought(index, asked))
-        )
+        if routing.has_another_way(query):
+            return None
+        return Reply(quoted(index, asked, lines), sure=False, missing=_sought(index, asked))
 
     def _riders(self, asked: Asked, reply: Reply) -> list[Passage]:
         """Print anywhere on the page that can undo a date or a sum to pay."""
@@ -95,11 +94,8 @@ class Study:
         spans = []
         if asked.task is Task.GIST or dates.DATE.search(said):
             spans += statuses.of(print_, statuses.OF_A_DATE)
-        if (
-            money.AMOUNT.search(said)
-            and asked.want is Want.MONEY
-            and (money.closes_a_bill(said) or not self._index.goods)
-        ):
+        to_pay = money.closes_a_bill(said) or not self._index.goods
+        if to_pay and asked.want is Want.MONEY and money.AMOUNT.search(said):
             spans += statuses.of(print_, statuses.OF_A_SUM)
         return [each.passage() for each in Quotations(print_).of((), None, spans)]
 

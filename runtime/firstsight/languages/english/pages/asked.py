@@ -114,7 +114,7 @@ _WANTS = {
         |total\ (?:for|of)|(?:comes?|add\ up)\ to$|^what\ would\b(?=.*\bbe$)"""
     ),
     Want.NUMBER: _rule(r"how\ (?:many|much)|(?=numbers?\b)"),
-    Want.PAYMENT: _rule(r"^(?:how|which)(?=\ .*\b(?:pay|paid)(?:\ with)?$)"),
+    Want.PAYMENT: _rule(r"^(?:how|which)(?=\ .*\b(?:pay|paid)(?:\ with)?$)|^did(?=\ \w+\ pay\ .*(?:cash|card))"),
     Want.PERSON: _rule(r"^who(?:m|se)?|(?<='s\ )name"),
     Want.PLACE: _rule(r"^where|which\ way"),
     Want.CONDITION: _rule(r"^what\ (?:\w+\ ){0,4}if"),
@@ -165,11 +165,14 @@ def asked_in(question: str, picking: bool = False) -> Asked:
     if task in (Task.LEAST, Task.MOST) and re.match(r"wh(?:en|ere|y)\b", question):
         task, found = Task.PICK, None
     rest = question.replace(found[0], " ") if found else question
+    rest = re.sub(r"\bmade (?:of|from|out of)$", "material", rest) if question.startswith("what") else rest
     want = next((want for want, rule in _WANTS.items() if rule.search(question)), None)
     if want not in (None, Want.CONDITION):
         rest = _WANTS[want].sub(lambda each: "hours" * (each[0] == "hours"), rest.strip())
     figure = 0
     if found and "whole" in found.groupdict():
         figure = NUMBERS.get(whole := found["whole"] or "two") or int(whole)
-        figure = 100 * figure + int(found["cents"] or 0) if "cents" in found.groupdict() else figure
+        if "cents" in found.groupdict():  # the last price that is within it
+            inclusive = re.match("up|for|afford", found[0])
+            figure = 100 * figure + int(found["cents"] or 0) + (0 if inclusive else -1 if task is Task.UNDER else 1)
     return Asked(question, task, want, " ".join(_ASIDE.sub(" ", rest).split()), figure)

@@ -55,7 +55,7 @@ class Entry:
         """Of an item: the words before its first price, less a till's codes."""
         *above, last = self.rows
         if above:
-            return [cell for row in above for cell in less_codes(row.cells) if re.search(r"\w\w", cell.text)]
+            return [cell for row in above for cell in less_codes(row.cells) if len(cell.text) > 2]
         place, price = next(iter(self.prices.items()))
         words = last.cells[place].words
         start = next(index for index, word in enumerate(words) if word is price.words[0])

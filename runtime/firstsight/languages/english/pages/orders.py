@@ -42,20 +42,20 @@ def orders_in(index: Index, words: str) -> list[Order]:
 
 
 def _phrases(index: Index, words: str) -> Iterator[Order]:
-    """Speech has no commas, so a phrase also ends where one item's name gives way to another's."""
+    """Speech has no commas, so a phrase also ends where the next one's number begins."""
     order = Order()
     for word in words_in(words):
         number = NUMBERS.get(word) or (int(word) if word.isdigit() and len(word) < 3 else 0)
-        if number and _meant(index, [*order.terms, word], 1.0) and (order.terms or order.times > 1):
-            number = 0  # it is part of the name
-        term = not number and word not in FILLER | _JOINTS | _LOOSE
-        parted = term and order.terms and _meant(index, order.terms, 0.8) and _meant(index, [word], 0.8)
-        if order.terms and (number or word in _JOINTS or (parted and not _meant(index, [*order.terms, word], 0.8))):
+        if number and order.times > 1 and not order.terms:  # "twenty five" is not worked out, and nor is "two 12 inch"
+            number = 0
+        if number and order.terms and _meant(index, [*order.terms, word], 1.0):  # it is part of the name
+            number = 0
+        if order.terms and (number or word in _JOINTS):
             yield order
             order = Order()
-        order.joint = order.joint or word * (word in _JOINTS and not order.terms)
+        order.joint = order.joint or word * (word in _JOINTS)
         order.times = max(order.times, number)
-        order.terms += [word] * term
+        order.terms += [word] * (not number and word not in FILLER | _JOINTS | _LOOSE)
     yield from [order] * bool(order.terms)
 
 

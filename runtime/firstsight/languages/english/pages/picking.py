@@ -89,6 +89,6 @@ def _lines_of(index: Index, asked: Asked, entry: Entry) -> list[Entry]:
     held = index.by_letters(asked.terms, [each.text for each in (entry, *peers)]) > 0
     if not held[:, 0].any() or not (entry.columns or entry in index.goods):
         return [entry]
-    covers = (held[:, 1:] >= held[:, :1]).all(axis=0)
+    covers = [(column >= held[:, 0]).all() for column in held.T[1:]]
     alike = [each for each, same in zip(peers, covers, strict=True) if same and (each.columns or each in index.goods)]
     return [entry, *alike] if len(alike) < min(_MOST_ALIKE, len(peers) - 1) else [entry]

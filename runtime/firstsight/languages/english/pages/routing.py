@@ -34,7 +34,7 @@ _DIET = re.compile(
 )
 _ASKS = re.compile(r"(?:what|which|anything|tell me (?:about )?the|read (?:me |out )*the|is there)\b")
 _SAYS = re.compile(r"\b(?:says?|text|written|words)\b")
-_OF_A_LEAFLET = (Want.MANNER, Want.PLACE, Want.WHEN, Want.PERSON, Want.CONDITION, Want.DURATION)
+_IS_IT = re.compile(r"(?:is|are) (?:this|it|these|that|they) (?!ok|safe|all|suitable)")
 
 
 def named_fact(query: Query) -> Fact | None:
@@ -52,7 +52,7 @@ def is_open(query: Query) -> bool:
     asked = asked_in(question, picking=True)
     if (asked.want is None and not _ASKS.match(question)) or (query.intent is Intent.READ and _SAYS.search(question)):
         return False
-    if query.choices and re.match(r"(?:is|are) (?:this|it|these|that)\b", question):
+    if query.choices and _IS_IT.match(question):
         return False
     if query.intent is Intent.VERIFY and query.fact:  # "is this a receipt?"
         return False
@@ -78,7 +78,7 @@ def needs_a_finder(index: Index, query: Query, subject: Subject | None) -> bool:
     """No line is picked by its meaning where a near miss could do harm."""
     fact, page = query.fact, index.page
     if subject is Subject.MEDICINE and fact in (Fact.DOSE, Fact.TITLE):
-        return fact is Fact.DOSE or asked_in(query.question).want not in _OF_A_LEAFLET
+        return fact is Fact.DOSE or bool(re.match(rf"which\b|{_IS_IT.pattern}|{_WHAT_IT_IS.pattern}$", query.question))
     if subject is Subject.ALLERGEN and (_DIET.search(query.question) or not index.goods):
         return fact is not Fact.INGREDIENTS or bool(named_subject(query) or named_fact(query) or allergens_in(query))
     if fact is Fact.INGREDIENTS and named_fact(query):
@@ -110,11 +110,14 @@ def subject_on(page: Page, query: Query) -> Subject | None:
     """The head takes many a plain question about a page for a dangerous one. So the print must bear its guess out."""
     if named := named_subject(query):
         return named
+    text = " ".join(row.text for row in page.rows).lower()
+    signs = cautions.signs_in(text)
+    if signs.dose_of_medicine and (query.subject or query.fact is Fact.DOSE):
+        return Subject.MEDICINE
     if query.subject and re.search(r"\b(?:ok|okay|all ?right|fine|safe|harm\w*|hurt|risk\w*)\b", query.question):
         return query.subject
-    text = " ".join(row.text for row in page.rows).lower()
     if query.subject is Subject.MEDICINE or query.fact is Fact.DOSE:
-        return Subject.MEDICINE if cautions.signs_in(text) & (cautions.Sign.DOSE | cautions.Sign.MEDICINE) else None
+        return Subject.MEDICINE if cautions.Sign.MEDICINE in signs else None
     if query.subject is Subject.ALLERGEN or query.fact is Fact.INGREDIENTS:
         labelled = re.search(r"\b(?:ingredients|allerg\w+|contains?)\b", text)
         return Subject.ALLERGEN if labelled or allergens_in(query) else None

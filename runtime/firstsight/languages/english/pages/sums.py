@@ -15,7 +15,7 @@ from firstsight.meaning.queries import Fact, Target
 from firstsight.meaning.reckonings import Operation, Priced, Reckoning
 
 _OPERATIONS = {Task.LEAST: Operation.LEAST, Task.MOST: Operation.MOST, Task.DIFFERENCE: Operation.DIFFERENCE}
-_ANY = """item items dish dishes meal menu option buy bought order ordered pay paid charged sell food service course"""
+_ANY = """item items meal menu option buy bought order ordered pay paid charged sell food service course"""
 _ANYTHING = frozenset([*_ANY.split(), *NUMBERS])
 _SAME_KIND, _RELATED = 0.6, 0.8
 _MOST_LISTED = 10
@@ -62,7 +62,7 @@ def _ranked(index: Index, asked: Asked, heading: Entry | None, entries: list[Ent
         _OPERATIONS[asked.task], tuple(items), _written(items[0].cents - items[1].cents, items), False
     )
     return Reply(
-        reckoning=replace(reckoning, heading=heading and plain(heading.rows[0].words, heading)),
+        reckoning=replace(reckoning, heading=plain(heading.rows[0].words, heading) if heading else None),
         partial=True,
         doubtful=doubtful,
     )
@@ -77,8 +77,8 @@ def _of_the_total(index: Index, asked: Asked) -> Reply | None:
     total = facts.look_up(index.page, Fact.TOTAL)
     if not (total.exact and asked.figure):
         return None
-    words = {id(word) for passage in total.passages for word in passage.words}
-    lines = [each for each in index.entries if any(id(price.words[0]) in words for price in each.prices.values())]
+    boxes = {cell.box for passage in total.passages for row in passage.rows for cell in row.cells}
+    lines = [each for each in index.entries if each.prices and each.rows[-1].cells[-1].box in boxes]
     if len(total.passages) > 1 or len(lines) != 1 or not (item := _priced(index, (), lines[0])):
         return Reply(total.passages, unreckoned=True)
     sharing = asked.task is Task.SHARE

@@ -9,7 +9,7 @@ should shall may might must need needs want know tell see say says said show sho
 which who whose when where why how whether if or and but so not no just also now still really much many any some
 anything something kind kinds type types sort sorts of on in at to for from with about by as into out up down than then
 please don't can't doesn't isn't didn't able go goes going come comes happen happens thing things list read all else
-other today ever between let like mean means put"""
+other today ever between dish dishes let like mean means put"""
 FILLER = frozenset(_FILLER.split())
 # What tills, menus and notices call things, where the encoder does not know that it is the same.
 _FAMILIES = """tax vat gst; discount disc savings saved save coupon voucher promo; qty quantity item
@@ -19,7 +19,8 @@ tip gratuity service
 dessert pudding sweet afters dolci; starter appetiser appetizer antipasti; main entree; drink beverage
 shut close closed closing; open opening; kid child children; senior pensioner concession; toilet bathroom restroom wc
 wifi internet; phone call ring dial telephone; wage salary; dog pet; reply respond rsvp; wear dress
-fabric material cotton polyester wool nylon linen silk elastane viscose acrylic; store keep storage refrigerate"""
+fabric material cotton polyester wool nylon linen silk elastane viscose acrylic leather ingredients
+store keep storage refrigerate"""
 _COURSES = {
     heading: course
     for course, headings in {
