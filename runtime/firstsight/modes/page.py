@@ -26,6 +26,9 @@ _PAPER_SHARE = 0.3  # of what the recogniser takes the whole picture for
 def answered(context: Context, query: Query, earlier: bool = False) -> Generator[Step, None, bool]:
     """False if it has said nothing, and the query is to go on its usual way."""
     printed, policy = context.tools.printed, context.policy
+    if query.intent is Intent.IDENTIFY and query.unanswered and not (query.pointing or printed.is_open(query)):
+        # It was kept from the language model as doubtful, but a quotation is no guess.
+        query = replace(query, question=query.unanswered[0], unanswered=query.unanswered[1:])
     if query.intent in _OF_A_PICTURE or any(target.taught for target in query.targets) or not printed.is_open(query):
         return False
     if isinstance(policy.admit(quotes.of_a_page(query, named := printed.named_subject(query))), Refusal):
