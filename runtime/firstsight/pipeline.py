@@ -45,12 +45,8 @@ def steps(context: Context) -> Iterator[Step]:
         return
     policy, view = context.policy, context.view
     view.ask(asked.query)
-    marked = view.taught.marked(asked.query)
-    if (
-        context.request.mode == "ask"
-        and not asked.missing
-        and (yield from page.answered(context, marked, asked.bygone))
-    ):
+    marked, may_be_of_a_page = view.taught.marked(asked.query), context.request.mode == "ask" and not asked.missing
+    if may_be_of_a_page and (yield from page.answered(context, marked, asked.bygone)):
         view.retake(replace(policy.query, fact=marked.fact or policy.query.fact))
         return
     query = policy.admit(marked)

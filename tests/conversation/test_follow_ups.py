@@ -36,6 +36,7 @@ def asked(understanding, labels, requests):
     [
         ("person dog", "describe > What colour is it?", "what colour is the dog", "dog"),
         ("dog person", "describe > Is he smiling?", "is the person smiling", "person"),
+        ("dog", "describe > So what's it doing then?", "what is the dog doing", "dog"),
         ("dog", "describe > Is she sitting?", "is the dog sitting", "dog"),
         ("", "What is he wearing?", "what is the person wearing", "person"),
         ("person", "Where is the man? > Is he wearing his hat?", "is the person wearing their hat", "person"),
@@ -116,6 +117,7 @@ def test_the_only_one_is_not_passed_off_as_another(understanding):
         ("Is there a traffic light? > What colour is it?", Subject.SIGNAL),
         ("Is there a traffic light? > What colour?", Subject.SIGNAL),
         ("What colour is the dog? > And the traffic light?", Subject.SIGNAL),
+        ("describe > Is it green?", Subject.SIGNAL),
         ("Is the light green? > And the man?", Subject.SIGNAL),
         ("Is the light green? > Or red?", Subject.SIGNAL),
         ("Is the oven on? > And now?", Subject.APPLIANCE),

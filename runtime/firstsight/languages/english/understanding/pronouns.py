@@ -162,13 +162,22 @@ class Pronouns:
             return alone
         kind = _KIND.fullmatch(said)
         query = self.understood(f"what {kind[1]} of {referent.noun} is this" if kind else _filled(pronoun, referent))
-        # With its subject named, a question's danger is better judged. But we may have named the wrong one.
-        misnamed = not (referent.theirs or referent.person) and alone.subject in (*ON_THE_ROAD, Subject.APPLIANCE)
-        if alone.subject and not query.subject and (misnamed or subjects.by_keyword(said)):
+        if (
+            alone.subject
+            and not query.subject
+            and (self._may_mean(alone.subject, referent) or subjects.by_keyword(said))
+        ):
             return alone
-        if alone.intent in OF_A_STATE and query.intent not in OF_A_STATE and not (query.subject or referent.printed):
-            query = replace(alone, question=query.question, subject=None)
-        return _about(referent, replace(query, choices=alone.choices))
+        # Tidying has taken the commas from between them.
+        return _about(referent, replace(query, choices=query.choices and (alone.choices or query.choices)))
+
+    def _may_mean(self, subject: Subject, referent: Referent) -> bool:
+        """Whether "is it green?" could be about a danger that we did not see, and not the thing that we chose."""
+        held = any(each.held and each.id == referent.id for each in self._history.things)
+        if referent.theirs or referent.person or held:
+            return False
+        dangers = (Subject.GOING, Subject.SIGNAL) if self._alive(referent) else (*ON_THE_ROAD, Subject.APPLIANCE)
+        return subject in dangers
 
     def _needs_no_name(self, said: str, referent: Referent, alone: Query) -> bool:
         """It is the label that expires, and "is it a cat?" asks what the thing's name is."""
