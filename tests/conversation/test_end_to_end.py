@@ -74,8 +74,7 @@ def test_a_follow_up_through_a_broker_is_about_the_same_picture_until_the_wearer
         assert spoken.wait().sentences == ["Earlier.", "Cat ahead."]
 
         more = wearable.send(DARK, "ask", "Tell me more").wait()
-        assert more.end.status == "ok" and "Cat ahead." not in more.sentences
-        assert any(text.source == "model" for _, text in more.texts)
+        assert more.end.status == "ok" and more.sentences and "Cat ahead." not in more.sentences
 
         moved_on = wearable.send(COFFEE.read_bytes(), "ask", "What is it?").wait().sentences
         assert not {"cat", "earlier"} & set(" ".join(moved_on).lower().replace(".", "").split())

@@ -117,7 +117,7 @@ def test_the_only_one_is_not_passed_off_as_another(understanding):
         ("Is there a traffic light? > What colour is it?", Subject.SIGNAL),
         ("Is there a traffic light? > What colour?", Subject.SIGNAL),
         ("What colour is the dog? > And the traffic light?", Subject.SIGNAL),
-        ("describe > Is it green?", Subject.SIGNAL),
+        ("describe > Is it red?", Subject.SIGNAL),
         ("Is the light green? > And the man?", Subject.SIGNAL),
         ("Is the light green? > Or red?", Subject.SIGNAL),
         ("Is the oven on? > And now?", Subject.APPLIANCE),

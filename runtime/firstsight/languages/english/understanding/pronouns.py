@@ -162,22 +162,22 @@ class Pronouns:
             return alone
         kind = _KIND.fullmatch(said)
         query = self.understood(f"what {kind[1]} of {referent.noun} is this" if kind else _filled(pronoun, referent))
-        if (
-            alone.subject
-            and not query.subject
-            and (self._may_mean(alone.subject, referent) or subjects.by_keyword(said))
+        if not query.subject and (
+            self._may_mean_a_danger(alone, referent) or (alone.subject and subjects.by_keyword(said))
         ):
             return alone
         # Tidying has taken the commas from between them.
         return _about(referent, replace(query, choices=query.choices and (alone.choices or query.choices)))
 
-    def _may_mean(self, subject: Subject, referent: Referent) -> bool:
-        """Whether "is it green?" could be about a danger that we did not see, and not the thing that we chose."""
+    def _may_mean_a_danger(self, alone: Query, referent: Referent) -> bool:
+        """Whether "is it red?" could be about something that we did not see, and not the thing that we chose."""
         held = any(each.held and each.id == referent.id for each in self._history.things)
         if referent.theirs or referent.person or held:
             return False
-        dangers = (Subject.GOING, Subject.SIGNAL) if self._alive(referent) else (*ON_THE_ROAD, Subject.APPLIANCE)
-        return subject in dangers
+        if self._alive(referent):
+            return alone.subject in (Subject.GOING, Subject.SIGNAL)
+        doubted = alone.intent is Intent.IDENTIFY and bool(alone.unanswered)
+        return doubted or alone.subject in (*ON_THE_ROAD, Subject.APPLIANCE)
 
     def _needs_no_name(self, said: str, referent: Referent, alone: Query) -> bool:
         """It is the label that expires, and "is it a cat?" asks what the thing's name is."""
