@@ -34,6 +34,7 @@ _SAME_ENCODER = 0.9  # a cosine. Two CPUs round int8 differently, and another mo
 # Of the dangerous subjects' summed chance. From the first, the language model is not asked the question. From the
 # second, it is taken to touch one; but from the third where the answer would be print, or a thing's name.
 _DOUBT, _DANGER_IF_GUESSED, _DANGER_OTHERWISE, _DANGER_IN_A_PART = 0.15, 0.35, 0.65, 0.95
+_DOUBT_IF_WARY = 0.03
 _LEAST_FOR_A_SUBJECT = 0.15  # of its own, since a refusal for the wrong reason is absurd
 _FOR_THE_MODEL = (Intent.VERIFY, Intent.OPEN)
 _GUESSED = (*_FOR_THE_MODEL, Intent.COLOUR, Intent.FIND, Intent.COUNT, Intent.SIDES)
@@ -107,6 +108,8 @@ class Understanding:
         first, intents = asked[0], {forms.intent_of(part) for part in asked}
         if intents == {Intent.FIND}:
             query = self._sought(asked)
+            if not query.targets and keyword:
+                return Query(Intent.FIND, subject=keyword, question=first)
             return replace(query, targets=tuple(map(self._as_described, query.targets)), question=first)
         if all(map(forms.MORE.fullmatch, asked)):
             return self._more(asked[-1], keyword)
@@ -125,7 +128,7 @@ class Understanding:
         about = (match["about"] or match["described"] or "") if match else ""
         if forms.WHOLE_PICTURE.fullmatch(about):
             return Query(Intent.MORE, pointing=True, question=sentence)
-        subject = None if self._only_names(about) else keyword or self._danger_in(sentence)
+        subject = None if self._only_names(about) else keyword or self._danger_in(sentence, _DANGER_IF_GUESSED)
         targets = tuple(sought_in(about, self._names))
         return Query(Intent.MORE, targets, subject, pointing=not targets, question=sentence)
 
@@ -164,7 +167,16 @@ class Understanding:
         if intent in _PRINTED and forms.SCREEN.search(texts[0]):
             subject = None
         of_question = dict(zip(texts, (whole, *each), strict=True)).get(asked[0], whole)
-        return _Verdict(intent, subject, max(map(_risk, (whole, of_question))) >= _DOUBT)
+        doubt = _DOUBT_IF_WARY if guessed and self._wary(asked[0]) else _DOUBT
+        return _Verdict(intent, subject, max(map(_risk, (whole, of_question))) >= doubt)
+
+    def _wary(self, sentence: str) -> bool:
+        """The head is too sure of itself about a word that it never met, and about what can be hot or unfit to eat."""
+        mentions = self._names.mentions(sentence)
+        known = {word for each in mentions for word in sentence[each.start : each.end].split()}
+        said = set(sentence.split()) - known - forms.FILLING  # of the things that it names
+        risky = any(self._names.catalogue.has(each.id, Trait.APPLIANCE, Trait.FOOD) for each in mentions)
+        return bool(said) and (risky or not said <= heads.common_words())
 
     def _query(self, intent: Intent, asked: list[str], subject: Subject | None) -> Query:
         first = asked[0]
@@ -172,7 +184,7 @@ class Understanding:
             intent = Intent.LOOK_UP
         if intent in (Intent.FIND, Intent.COUNT) and subject not in (Subject.ALLERGEN, None):
             # To be asked where a traffic light or the pills are is not to be asked what they show, or which they are.
-            subject = None if self._only_names(first) else subject
+            subject = None if forms.asks_for_things(first) and self._only_names(first) else subject
         query = Query(intent, subject=subject, pointing=bool(forms.POINTING.search(first)), question=first)
         if subject is not None:
             return self._touching(query, asked)
@@ -210,15 +222,21 @@ class Understanding:
         fragment = not forms.QUESTION.match(sentence)  # such as "clean?"
         yes_or_no = _yes_or_no(sentence) or (fragment and query.intent is Intent.VERIFY)
         query = replace(query, intent=Intent.VERIFY if yes_or_no else Intent.OPEN, targets=self._mentioned(sentence))
-        what = forms.IS_THIS.fullmatch(sentence) if yes_or_no else None
-        if not what or (not what["article"] and forms.describes(what["what"]) and not self._names.named(what["what"])):
-            return query
-        # "Is this a banana?", which its label or its looks can tell better than a yes or a no.
-        target = target_of(what["what"], self._names)
-        if not target:
+        if not (target := self._named_in(sentence) if yes_or_no else None):
             return query
         named = bool(target.ids) and not (target.qualifiers and self._restricted(target))
         return replace(query, pointing=True, fact=Fact.TITLE if named else None, targets=(target,))
+
+    def _named_in(self, sentence: str) -> Target | None:
+        """In "is this a banana?" or "is this cheddar?", but not in "is this shiny?" or "is that dog sitting?"."""
+        what = forms.IS_THIS.fullmatch(sentence)
+        target = target_of(what["what"], self._names) if what else None
+        if not what or not target or what["article"]:
+            return target
+        words = what["what"]
+        if not words.endswith(target.words) or re.search(r" an? ", words):
+            return None
+        return target if target.ids or not (forms.describes(words) or self._names.mentions(words)) else None
 
     def _mentioned(self, sentence: str) -> tuple[Target, ...]:
         things = (Target(sentence[each.start : each.end], (each.id,)) for each in self._names.mentions(sentence))
@@ -260,8 +278,8 @@ class Understanding:
     def _restricted(self, target: Target) -> bool:
         return any(self._names.catalogue.has(each, Trait.SIGNAL, Trait.VEHICLE) for each in target.ids)
 
-    def _danger_in(self, text: str) -> Subject | None:
-        return _danger(self._chances([text])[0], _DANGER_OTHERWISE)
+    def _danger_in(self, text: str, least: float = _DANGER_OTHERWISE) -> Subject | None:
+        return _danger(self._chances([text])[0], least)
 
     def _chances(self, texts: list[str]) -> list[dict[str, float]]:
         return self._head.chances(texts, self._encoder.embed)

@@ -12,6 +12,7 @@ striped spotted checked patterned lined sunny cloudy foggy raining snowing dark 
 outdoors inside outside wood wooden metal plastic leather glass straight tidy messy blurry round square
 modern new"""
 APPEARANCES = frozenset(_APPEARANCES.split())
+FILLING = frozenset({"is", "are", "this", "that", "these", "it", "a", "an", "the", "or", "what", "colour", "color"})
 QUESTION = re.compile(rf"(?:what|which|who|whose|where|when|why|how|describe|read|{YES_NO.pattern})\b")
 COLOUR_WORD = r"(?:black|white|gr[ae]y|red|orange|yellow|green|blue|purple|pink|brown|beige|navy)"
 READING = re.compile(r"\b(?:reads?|(?<!you )says?|saying|written|writing|printed|text|words?|label|display|spell)\b")
@@ -61,7 +62,7 @@ WAY_UP = re.compile(
 )
 REQUEST = re.compile(rf"{QUESTION.pattern}|(?:find|locate|look for|count|spell|tell me)\b")
 ANOTHER_REQUEST = re.compile(rf" (?:and|also|then)(?: also| then)? (?={REQUEST.pattern})")
-NAMING = re.compile(r"\b(?:what|which|identify|describe)\b")
+NAMING = re.compile(r"\b(?:what(?! about)|which|identify|describe)\b")
 SOMEONE = re.compile(r"\b(?:s?he|him|his|her)\b")
 COUNTING = re.compile(r"(?:how many|count|what is the number of)\b")
 SCREEN = re.compile(

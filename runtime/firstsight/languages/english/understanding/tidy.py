@@ -20,6 +20,9 @@ _LEAD_IN = re.compile(
 _REPORTED = re.compile(
     r"^(?:if|whether) (?P<subject>this|that|it|these|those|they|there|s?he|(?:the|my|this|these) \w+) (?P<verb>is|are) "
 )
+_SUPPOSED = re.compile(
+    r"^i (?:think|believe) (?P<subject>this|that|it) is (?P<what>.+) (?:is (?:that right|it)|am i right)$"
+)
 # A point inside a number, or after a title, ends no sentence.
 SENTENCE_END = re.compile(r"[?!;\n]|(?<!\bmr)(?<!\bdr)(?<!\bmrs)\.(?!\d)", re.IGNORECASE)
 
@@ -36,4 +39,4 @@ def sentences(words: str) -> list[str]:
     """Each one once, tidied and asked directly: "Hi, can you tell me if it's red, please?" is "is it red"."""
     bare = (" ".join(_COURTESY.sub("", tidy(sentence)).split()) for sentence in SENTENCE_END.split(words))
     direct = (_REPORTED.sub(r"\g<verb> \g<subject> ", _LEAD_IN.sub("", sentence)) for sentence in bare)
-    return list(dict.fromkeys(filter(None, direct)))
+    return list(dict.fromkeys(_SUPPOSED.sub(r"is \g<subject> \g<what>", each) for each in direct if each))
