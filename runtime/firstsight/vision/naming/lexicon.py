@@ -76,6 +76,10 @@ class Lexicon:
         """The looks of these very names, and not of their narrower ones."""
         return [index for thing in ids for index in self._own.get(thing, ())]
 
+    def resemblance(self, thing: str, other: str) -> float:
+        """The cosine between two names, by their likest looks."""
+        return float((self._vectors[self.own(thing)] @ self._vectors[self.own(other)].T).max(initial=0))
+
     def fits(self, embeddings: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         return self._scale * embeddings @ vectors.T + self._bias
 
