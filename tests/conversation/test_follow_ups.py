@@ -47,6 +47,7 @@ def asked(understanding, labels, requests):
         ("dog cat", "describe > What colour is it? > What about the other one?", "what colour is the cat", "cat"),
         ("dog", "Is there a dog? > How many?", "how many dogs are there", "dog"),
         ("dog", "How many dogs are there? > And the cat?", "how many cats are there", "cat"),
+        ("dog", "Is there a dog? > And whereabouts is it?", "where is the dog", "dog"),
         ("dog", "What colour is the dog? > Where?", "where is the dog", "dog"),
         ("dog", "Where is the dog? > Tell me more > What colour is it?", "what colour is the dog", "dog"),
         ("", "Where are my keys? > What colour are they?", "what colour are my keys", "key"),

@@ -102,7 +102,7 @@ class _Ellipsis:
         if whole := self._completed(said):
             asked = pronouns.resolved(whole, pronouns.understood(whole))
             return replace(asked, tie=Tie.TIGHT)
-        if forms.REQUEST.match(said) or len(said.split()) > _LONGEST_PHRASE_WORDS:
+        if forms.REQUEST.match(said) or re.match(WHERE, said) or len(said.split()) > _LONGEST_PHRASE_WORDS:
             return None
         joined |= self._of_print and alone.intent is Intent.IDENTIFY and len(said.split()) <= 2  # "tax?"
         if not (joined or _DETERMINED.match(said) or ONE_OF.fullmatch(said) or self._names.named(said)):

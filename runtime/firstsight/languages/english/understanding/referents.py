@@ -132,7 +132,8 @@ def _asked(query: Query, names: Names) -> Iterator[Referent]:
     if of_print(query):
         item = query.fact is Fact.PRICE or _ON_OFFER.search(query.question)
         for each in phrases(query, names) if item and not _OF_ITSELF.search(query.question) else ():
-            yield Referent(each.words, each.id, printed=True, theirs=True)
+            if each.determiner not in ("this", "these"):  # which is the page itself
+                yield Referent(each.words, each.id, printed=True, theirs=True)
         return
     if query.fact is Fact.TITLE or (query.choices and query.pointing):  # "is this a cat?" does not make it one
         return
