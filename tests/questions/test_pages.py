@@ -111,6 +111,14 @@ def test_a_receipt_s_goods_are_told_from_its_sums(ask, question, answer):
     assert ask(RECEIPT, question) == answer
 
 
+def test_goods_that_do_not_come_to_the_total_are_said_to_be_incomplete(ask):
+    assert ask(RECEIPT.replace("Green tea | 3.25\n", ""), "What did I buy?").endswith("Some other text is unreadable.")
+
+
+def test_an_item_whose_price_is_unreadable_is_still_listed(ask):
+    assert "Green tea, unreadable." in ask(RECEIPT.replace("3.25", "x??"), "What did I buy?")
+
+
 def test_the_total_is_not_given_for_a_thing_that_is_not_on_the_receipt(ask):
     assert ask(RECEIPT, "How much was the shampoo?").startswith("I didn't find")
 

@@ -60,7 +60,7 @@ class Study:
         if index.goods and (asked.task is Task.LIST or (asked.task is Task.GIST and bought)):
             headings = list(dict.fromkeys(entry.heading for entry in index.goods if entry.heading))
             long = len(index.goods) > _MOST_LISTED and len(headings) > 1 and not index.is_bill
-            return sums.listed(index, asked, headings if long else index.goods)
+            return replace(sums.listed(index, asked, headings if long else index.goods), doubtful=not index.adds_up)
         if asked.task is Task.GIST:
             return Reply(quoted(index, asked, gist(index), listing=True))
         return None if asked.task is Task.LIST else sums.reckoned(index, asked)

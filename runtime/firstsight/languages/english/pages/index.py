@@ -73,6 +73,14 @@ class Index:
             or (entry.form is Form.FIELD and before and before.form is Form.ITEM and _has_unread_price(entry))
         ]
 
+    @cached_property
+    def adds_up(self) -> bool:
+        """Whether a bill's goods come to any sum under them. If not, a line or a figure was missed."""
+        prices = [max(entry.prices.items())[1].cents for entry in self.goods if entry.prices]
+        others = [entry for entry in self.entries if entry not in self.goods]
+        totalled = any(closes(entry) and "total" in entry.text.lower() for entry in others)  # unlike a balance
+        return not totalled or any(each.cents == sum(prices) for entry in others for each in entry.prices.values())
+
     def by_letters(self, terms: Sequence[str], texts: Sequence[str]) -> np.ndarray:
         """[terms, texts]: how nearly each text holds each term, from 0 to 1."""
         held = [set(map(stem, terms_in(text))) for text in texts]

@@ -139,7 +139,7 @@ class _Outliner:
     def _items(self, columns: dict[int, dict[int, Cell]]) -> None:
         rows = self._rows
         priced = [index for index, is_priced in enumerate(self._priced) if is_priced]
-        nameless = [index for index in priced if not names_something(rows[index].text)]
+        nameless = [index for index in priced if _only_figures(rows[index])]
         first_total = next((index for index in priced if money.closes_a_bill(rows[index].text)), len(rows))
         # Some tills print the name under the figures. Then there is one between the last figures and the total.
         last = max((index for index in nameless if index < first_total), default=len(rows))
@@ -161,7 +161,7 @@ class _Outliner:
     def _describe(self, index: int) -> None:
         """The rows under an item are about it, if another item follows or they are set apart from it."""
         notes = self._beside(index, 1, _NOTE_ROWS + 1)
-        if notes and len(notes) <= _NOTE_ROWS:
+        if notes and len(notes) <= _NOTE_ROWS and all(len(self._rows[each].cells) == 1 for each in notes):
             below, among = self._rows[notes[0]], any(self._priced[notes[-1] + 1 :][:1])
             if among or below.text[:1].islower() or _letter_px(below) < 0.93 * _letter_px(self._rows[index]):
                 self._taken[index].notes += [self._rows[each] for each in notes]
@@ -220,6 +220,12 @@ class _Outliner:
         full = row.box.w > _FULL * max(each.box.w for each in (row, *rest)) and len(row.words) > 2
         stopped = any(flow.ends_sentence(word.text, "") for each in rest for word in each.words)
         return full and (stopped or flow.breaks_off(row.text) or (len(below.words) == 1 and len(row.words) > 2))
+
+
+def _only_figures(row: Row) -> bool:
+    """With perhaps a stock code before them."""
+    coded = len(row.cells) > 3 and len(row.cells[0].words) < 3 and re.match(r"[A-Za-z]+\d", row.text)
+    return bool(coded) or not names_something(row.text)
 
 
 def _opens_an_item(row: Row) -> bool:

@@ -32,6 +32,7 @@ _DIET = re.compile(
     |suitable|contains?|ingredients?)\b|^(?!what).*\b(?:eat|drink)\b""",
     re.VERBOSE,
 )
+_NAMES = (Fact.ADDRESSEE, Fact.SENDER, Fact.TITLE)  # of which "who do I report to?" and "can I make it?" ask none
 _ASKS = re.compile(r"(?:what|which|anything|tell me (?:about )?the|read (?:me |out )*the|is there)\b")
 _SAYS = re.compile(r"\b(?:says?|text|written|words)\b")
 _IS_IT = re.compile(r"(?:is|are) (?:this|it|these|that|they) (?!ok|safe|all|suitable)")
@@ -71,7 +72,7 @@ def is_open(query: Query) -> bool:
             not _OF_THE_BILL.search(question)
             and (bool(others) or not re.match(r"(?:how much|what) (?!.*already)", question))
         )
-    return bool(others) or (not has_another_way(query) and fact in (Fact.ADDRESSEE, Fact.SENDER))
+    return bool(others) or (not has_another_way(query) and fact in _NAMES)
 
 
 def needs_a_finder(index: Index, query: Query, subject: Subject | None) -> bool:
@@ -95,8 +96,8 @@ def has_another_way(query: Query) -> bool:
     fact = named_fact(query)
     if fact is Fact.DATE:
         return bool(re.search(r"\bdated?\b", query.question))
-    if fact in (Fact.ADDRESSEE, Fact.SENDER):
-        return not re.search(r"\b(?:i|we)\b", query.question)
+    if fact in _NAMES:
+        return not re.search(r"\b(?:i|we)\b.*\b(?:to|for|make)\b", query.question)
     partly = fact in (None, Fact.TOTAL, Fact.PRICE, Fact.DOSE, Fact.INGREDIENTS, Fact.WORD)
     return not partly or bool(_WHAT_IT_IS.fullmatch(query.question))
 

@@ -32,7 +32,7 @@ def reckoned(index: Index, asked: Asked) -> Reply | None:
     if asked.task is Task.COUNT:
         own = any(re.search(r"(?i)\b(?:items?|qty|quantity)\b", each.text) for each in index.entries)
         items = [each for entry in index.goods if (each := _priced(index, (), entry))]
-        counted = not own and len(items) == len(index.goods)
+        counted = not own and len(items) == len(index.goods) and index.adds_up
         return Reply(reckoning=Reckoning(Operation.COUNT, tuple(items), named=False), partial=True) if counted else None
     if asked.task not in (*_OPERATIONS, Task.UNDER, Task.OVER):
         return None
@@ -50,7 +50,7 @@ def reckoned(index: Index, asked: Asked) -> Reply | None:
 def _ranked(index: Index, asked: Asked, heading: Entry | None, entries: list[Entry]) -> Reply:
     found = {entry: _priced(index, asked.terms, entry) for entry in entries}
     items = sorted((item for item in found.values() if item), key=lambda item: item.cents)
-    doubtful = len(items) < len(entries)
+    doubtful = len(items) < len(entries) or not index.adds_up
     if asked.task in (Task.UNDER, Task.OVER):
         sign = 1 if asked.task is Task.UNDER else -1
         within = [entry for entry, item in found.items() if item and sign * item.cents <= sign * asked.figure]
