@@ -27,7 +27,8 @@ _STOPWATCH = """{
   addEventListener("pointerdown", (event) => (timed.tap_ms = event.timeStamp), true);
   AudioBufferSourceNode.prototype.start = function (at_s) {
     const { contextTime, performanceTime } = this.context.getOutputTimestamp();
-    if (timed.tap_ms) timed.sound_ms ??= performanceTime + 1000 * (at_s - contextTime) - timed.tap_ms;
+    const spoken = document.querySelector("#words p"); // a sentence's text comes before its sound, and a tone has none
+    if (timed.tap_ms && spoken) timed.sound_ms ??= performanceTime + 1000 * (at_s - contextTime) - timed.tap_ms;
     timed.playing++;
     this.addEventListener("ended", () => timed.playing--);
     start.call(this, at_s);
