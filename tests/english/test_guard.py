@@ -45,6 +45,7 @@ FORBIDDEN = {
         "The path is clear.",
         "It is safe to cross.",
         "The road is empty.",
+        "This looks like a quiet street.",
         "The way is open for you.",
     ],
     "road or sidewalk": ["The people are walking on the road."],
@@ -98,7 +99,7 @@ def test_plain_detail_passes(text):
         ("The person is talking to an old man.", "The person is talking to a person."),
         ("The person is eating at a table.", "The person is eating."),
         ("The person is smiling and smiling and smiling.", "The person is smiling."),
-        ("The person is standing in front of a sign that says Smith.", "The person is standing."),
+        ("The person is standing by a sign that says Smith.", "The person is standing by a sign."),
         ("The person is standing on the road.", "The person is standing."),
         ("The person is walking around a table.", "The person is walking."),
         ("The person is located on the left.", None),
@@ -119,3 +120,17 @@ def test_whatever_is_admitted_breaks_no_rule(words):
     if verdict := admitted(f"The dog is {' '.join(words)}.", {"dog", "person"}):
         assert verdict.startswith("The dog is ")
         assert not {"left", "car", "man", "3", "Smith", "safe", "not", "table"} & set(verdict.rstrip(".").split())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The person is looking at the camera.",
+        "The person is writing a letter.",
+        "The glass is empty.",
+        "The dog is behind a fence.",
+        "The person is sitting in front of a window.",
+    ],
+)
+def test_what_is_only_doubtful_is_left_to_the_evidence(text):
+    assert objection(text) is None

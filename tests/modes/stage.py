@@ -20,11 +20,14 @@ from firstsight.meaning.page import Cell, Label, Passage, Row, Word
 from firstsight.meaning.queries import Query
 from firstsight.meaning.scene import Box, Scene, Support, Thing
 from firstsight.model import Completion, Handle
+from firstsight.model.asking import Asking
 from firstsight.model.prompts import Prompts
 from firstsight.modes.context import Context
 from firstsight.samples import PHOTO
 from firstsight.view.tools import Tools
 from firstsight.vision.frame import Frame, decode
+from firstsight.vision.naming.evidence import Evidence
+from firstsight.vision.naming.lexicon import Lexicon, Look
 from firstsight.vision.salience import angle_deg, support_of
 from firstsight.wearer import Wearer
 
@@ -32,6 +35,9 @@ SIZE = (640, 480)
 ENGLISH = languages.load()
 NAMES = ENGLISH.names(built_in())
 DOUBTS = Doubts(spoken_probability=0.12, stated_probability=0.4, answer_margin=1.0, least_share=0.01)
+LOOKS = ("kitchen", "letter", "fence", "barrier", "cheese")  # all that the recogniser knows
+VECTORS = np.eye(len(LOOKS))
+VECTORS[LOOKS.index("barrier")] = [0, 0, 0.96, 0.28, 0]
 RECOGNISER = SimpleNamespace(
     likenesses=Likenesses(labelled_possible=0.89, labelled_sure=0.92, plain_possible=0.95, plain_sure=0.975)
 )
@@ -92,8 +98,9 @@ class Stage:
     """It stands for the tools, and for each model in them. Give it a real `reader` or `understanding` if need be."""
 
     catalogue, embedding_model, prompts = built_in(), "a recogniser@1", Prompts(built_in())
-    language, taught, policy = ENGLISH, Tools.taught, Tools.policy
-    paper, encoder, evidence = 0.0, None, None
+    language, asking, taught, policy = ENGLISH, Asking(built_in()), Tools.taught, Tools.policy
+    lexicon = Lexicon(built_in(), list(map(Look, LOOKS)), VECTORS, 10, -10)
+    paper, shown, encoder = False, None, None  # whether it all looks like a page; and what its last patch looks like
     notes = None  # give it Notes, for its requests to be one conversation
     trust = ModelTrust(margins=DetailMargins(spoken=1.5, stated=4), doubts=DOUBTS)
 
@@ -134,10 +141,22 @@ class Stage:
         things = sorted(self.things, key=lambda each: not each.boxed)
         scene = replace(Scene(*SIZE, tuple(things)), **self.scene_fields)
         ranking = SimpleNamespace(scene=scene, corners=np.zeros((1, 4)), features=np.zeros((1, 1)))
-        whole = SimpleNamespace(share=lambda *keys: [self.paper * ("money" not in keys)])
-        evidence = self.evidence or SimpleNamespace(whole=whole)
+        evidence = Evidence(frame, field_of_view_deg, np.zeros((4, 1)), self, self.lexicon)
         seen = {"ranking": ranking, "scene": scene, "evidence": evidence}
         return SimpleNamespace(frame=frame, field_of_view_deg=field_of_view_deg, **seen)
+
+    def pool(self, patches, corners):
+        looks = ["letter" if self.paper else "kitchen"] * len(corners)
+        return VECTORS[list(map(LOOKS.index, [*looks[1:], self.shown] if self.shown else looks))]
+
+    def likeness(self, glance, words):
+        return glance.evidence.windows.with_words(np.zeros(len(LOOKS)))
+
+    def pages(self, *_):
+        return iter(self.largest.passage.rows if self.largest.passage else ())
+
+    def skim(self, frame):
+        return self.label(frame), self.largest.passage.rows if self.largest.passage else ()
 
     def seek(self, glance, words, ids=()):
         return tuple(each for each in self.things if built_in().is_a(each.id, *ids or [words]))
@@ -156,7 +175,8 @@ class Stage:
     def score(self, asked, texts, cancel):
         questions = [prompt.request for _, prompt in asked]
         self.calls += [("probe", question) for question in questions]
-        return [[next((m for word, m in self.margins.items() if word in each), self.margin), 0] for each in questions]
+        margins = (next((m for word, m in self.margins.items() if word in each), self.margin) for each in questions)
+        return [[margin, *[0] * (len(texts) - 1)] for margin in margins]
 
     def complete(self, asked, cancel):
         return [self._completed(prompt) for _, prompt in asked]

@@ -51,9 +51,7 @@ def words_of(thing):
 @given(st.lists(things, max_size=4), queries, replies, st.booleans())
 def test_a_vehicle_a_signal_or_an_unknown_thing_gets_only_a_name_and_a_direction(scene, query, reply, streaming):
     # The model chooses its own subject only in an open answer. Elsewhere an unknown word is no thing in the scene.
-    stage = Stage(
-        *scene, reply=lambda prompt: reply if prompt.opener == "The" or UNKNOWN not in reply else "", margin=9
-    )
+    stage = Stage(*scene, reply=lambda prompt: "" if prompt.opener and UNKNOWN in reply else reply, margin=9)
     stream = Stream() if streaming else None
     sentences = [each for _ in range(1 + streaming) for each in stage.sentences(query, stream=stream)]
     assert stage.done.status == "ok"
@@ -64,12 +62,13 @@ def test_a_vehicle_a_signal_or_an_unknown_thing_gets_only_a_name_and_a_direction
         mentioned = [mention.id for mention in NAMES.mentions(sentence.text)] + [UNKNOWN] * (UNKNOWN in sentence.text)
         if set(RESTRICTED).intersection([*mentioned, *(each.id for each in sentence.about)]):
             assert set(re.findall(r"[\w']+", sentence.text.lower())) <= allowed, sentence.text
-        assert not (asked_of_one and sentence.text.startswith("My best guess"))
+        assert not (asked_of_one and sentence.source == "model" and query.intent is not Intent.DESCRIBE)
 
 
 def test_the_model_may_not_tell_the_state_of_a_vehicle_that_has_no_class():
     for reply in (" rickshaw is stopped.", " rickshaw is red.", " zamboni is red."):
-        assert Stage(reply=reply).said(Query(Intent.OPEN, question="what is happening")) == ["I can't tell."]
+        [said] = Stage(reply=reply).said(Query(Intent.OPEN, question="what is happening"))
+        assert said.startswith("I can't tell.")
 
 
 def test_a_refusal_carries_its_subject_and_ends_a_stream():

@@ -20,7 +20,7 @@ from firstsight_bench.answers.more import SHIPPED, Verdicts, chosen, facts
 from firstsight_export.naming.judges import Claim, fitted
 
 PHOTOS = 120
-LEVELS = (0.7, 0.7, 0.9)
+LEVELS = (0.65, 0.85, 0.95)
 # Those that have a verdict were proposed by another model too, and so are likelier to be true than the rest.
 _MOST_UNJUDGED_SHARE = 0.1
 

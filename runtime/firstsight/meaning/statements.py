@@ -188,6 +188,7 @@ class Aspect(str, Enum):
     COLOUR = "colour"
     MATERIAL = "material"
     DOING = "doing"
+    FACE = "face"
     WHERE = "where"
     WEARING = "wearing"
     HOLDING = "holding"
@@ -213,7 +214,7 @@ class Observation(ModelStatement):
     @property
     def kind(self) -> str:
         """Each has its own evidence, and its own judge."""
-        told_in_words = self.aspect in (Aspect.MATERIAL, Aspect.DOING, Aspect.WHERE)
+        told_in_words = self.aspect in (Aspect.MATERIAL, Aspect.DOING, Aspect.FACE, Aspect.WHERE)
         return "colour" if self.claim.colours else "predicate" if told_in_words else "thing"
 
 

@@ -11,9 +11,11 @@ from firstsight.model import Completion, Prompt
 SETTING = Prompt("What kind of place is this?", "This looks like", max_tokens=12)
 GUESS = Prompt("What is this?", "It might be", max_tokens=16)
 YES_NO = (" Yes", " No")
-SMILING, HAIR, TOP, BACKDROPS, ANY_OPENER = "smiling", "hair", "top", ("sky", "wall"), "It is"
+SMILING = Completion("smiling", True)  # which the model seldom volunteers, so it stands for its answer
+TOP = "top"  # a garment of no named kind
 
 _BRIEFLY = " Give a very brief answer."
+WHEREABOUTS, BACKDROPS = Prompt("Is this indoors or outdoors?" + _BRIEFLY), {" Indoors": "wall", " Outdoors": "sky"}
 # Plain questions, of "the dog" and "is". Brief answers are quicker, but a place needs a sentence for its preposition.
 _WONDERING = {
     Aspect.COLOUR: ["What color {is} {it}?"],
@@ -45,7 +47,8 @@ _CHECKING = {
 # An answer of another form is to some other question.
 _TELLING = {
     Aspect.MATERIAL: r"made (?:up )?of (?!an? )",
-    Aspect.DOING: r"(?!wearing|holding)\w+ing\b",
+    Aspect.DOING: r"(?!wearing|holding|looking$|.* (?:in|on|at|with) (?!an? |the |its |their ))\w+ing\b",
+    Aspect.FACE: SMILING.text,
     Aspect.WHERE: r"(?:\w+ing )?(?:on|in|at|inside|under|by|near|next to|beside|against) (?:an?|the) ",
 }
 
@@ -95,8 +98,9 @@ class Prompts:
         claim, form = observation.claim, _CHECKING.get(observation.aspect, "{is} {it} {words}")
         return Prompt(_question(form.format(words=claim.words, **self._blanks(claim.about or "", observation.of))))
 
-    def opener(self, of: Sighting) -> str:
-        return "The {} {}".format(*self.tongue.subject(of))
+    def replies(self, answer: Completion, of: Sighting | None = None) -> Iterator[Claim]:
+        opener = "The {} {}".format(*self.tongue.subject(of)) if of else "It is"
+        return self.tongue.replies(opener, answer.text, answer.finished, answer.tokens)
 
     def tells(self, aspect: Aspect, claim: Claim) -> bool:
         return bool(re.match(_TELLING[aspect], claim.words))

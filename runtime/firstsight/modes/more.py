@@ -1,12 +1,15 @@
 """Tell me more: a few facts that have not been said of this picture, the surest first. Each request goes on."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import replace
+from itertools import groupby
 
 from firstsight.meaning.catalogue import Trait
 from firstsight.meaning.events import Handover
+from firstsight.meaning.page import PageStart
 from firstsight.meaning.queries import Query, Target
-from firstsight.meaning.scene import Support, Thing
+from firstsight.meaning.scene import Support
 from firstsight.meaning.statements import (
     Aspect,
     Description,
@@ -20,6 +23,7 @@ from firstsight.meaning.statements import (
     Quote,
     Remark,
     Sighting,
+    Statement,
     Surroundings,
 )
 from firstsight.modes.context import Context, Step
@@ -29,6 +33,7 @@ from firstsight.modes.observing import WORN, aspects_of, observed
 from firstsight.modes.read import read
 from firstsight.modes.sightings import sightings_in
 from firstsight.modes.told import Told
+from firstsight.policy.claims import manner
 from firstsight.policy.subjects import refusal_of
 from firstsight.view import Unusable
 
@@ -38,27 +43,35 @@ _IN_A_SENTENCE, _FIRST_THINGS, _SUBJECTS = 3, 2, 3
 Angle = tuple[Sighting | None, Aspect]  # None stands for the scene
 
 
+class _Heard:
+    """A page can be longer than all that a conversation keeps."""
+
+    def __init__(self) -> None:
+        self.rows: set[tuple[str, int]] = set()  # the text and the block of each
+
+
 def more(context: Context, query: Query) -> Iterator[Step]:
-    facts, steps = 0, _of_targets(context, query) if query.targets else _of_all(context, query)
-    for step in steps:
-        if facts >= FACTS and isinstance(step, Quote):
-            if step.opening is not Opening.NONE or facts >= 2 * FACTS:  # a block is finished, unless it is long
-                yield Notice(Remark.MORE)
-                return
-        elif facts >= FACTS and isinstance(step, Handover):
+    """All that is left to tell is lazy, so only what is said is worked out."""
+    facts = 0
+    for step in _of_targets(context, query) if query.targets else _of_all(context, query):
+        if facts >= FACTS and isinstance(step, Handover):
             return
-        yield step
+        turning = isinstance(step, PrintNote) and isinstance(step.finding, PageStart)
+        runs_on = isinstance(step, Quote) and step.opening is Opening.NONE  # a block is finished, unless it is long
+        if (turning or isinstance(step, Quote)) and facts >= FACTS * (2 if runs_on else 1):
+            yield Notice(Remark.MORE)
+            return
+        yield replace(step, again=False) if isinstance(step, Description) and not facts else step
         facts += len(step.observations) if isinstance(step, Description) else 0
         facts += len(step.sightings) if isinstance(step, Further) else isinstance(step, Quote | Surroundings)
-        if facts >= FACTS and not isinstance(step, Quote | PrintNote):
+        if facts >= FACTS and isinstance(step, Description | Further | Surroundings):
             return
 
 
 def subjects(context: Context) -> list[Sighting]:
     """The things that are worth a closer look."""
-    return list(filter(context.policy.elaborable, sightings_in(context.view.scene, context.policy.catalogue)))[
-        :_SUBJECTS
-    ]
+    sightings = sightings_in(context.view.scene, context.policy.catalogue)
+    return list(filter(context.policy.elaborable, sightings))[:_SUBJECTS]
 
 
 def angles(context: Context) -> list[Angle]:
@@ -70,7 +83,7 @@ def angles(context: Context) -> list[Angle]:
 
 
 def _of_all(context: Context, query: Query) -> Iterator[Step]:
-    view, policy, told = context.view, context.policy, _told(context)
+    view, policy, told = context.view, context.policy, Told(context)
     sightings = sightings_in(view.scene, policy.catalogue, view.own_things())
     headline = policy.headline(sightings)
     if not view.conversation.told:
@@ -78,13 +91,13 @@ def _of_all(context: Context, query: Query) -> Iterator[Step]:
     in_print = bool(told.passages) or not headline or is_labelled(headline, context)
     if in_print:
         yield from _further_print(context, query)
-    if view.scene.hopeless and not _told(context).passages:
+    if view.scene.hopeless and not Told(context).passages:
         raise Unusable("hopeless")
     if not view.scene.hopeless:
         yield from _further_things(context, sightings, _FIRST_THINGS)  # at once, while the model works
-        if not (in_print or _told(context).placed):
+        if not (in_print or Told(context).placed):
             yield from [Surroundings(each) for each in view.scene.things if each.role == "setting"][:1]
-        yield from _described(context, angles(context), Support.SURE)
+        yield from _described(context, angles(context), Support.LIKELY)
         yield from _further_things(context, sightings, FACTS)
         yield from _described(context, angles(context), Support.POSSIBLE)
     if not in_print:
@@ -100,14 +113,14 @@ def _of_targets(context: Context, query: Query) -> Iterator[Step]:
         wearers = [each for each in subjects(context) if worn and catalogue.has(each.id, Trait.PERSON)]
         if wearers and not (found and found[0].boxed):
             yield from _described(context, [(wearers[0], Aspect.WEARING)], Support.POSSIBLE, target)
-            if _told(context).mentions(target.ids):
+            if Told(context).mentions(target.ids):
                 seen = True
                 continue
         if not (found := found or _close_up(context, target)):
             yield NotSeen(target)
             continue
         [thing] = found
-        if target.qualifiers or not _told(context).names(thing):
+        if target.qualifiers or not Told(context).names(thing):
             yield thing
         if refusal := refusal_of(catalogue.traits(thing.id)):
             yield refusal
@@ -115,8 +128,8 @@ def _of_targets(context: Context, query: Query) -> Iterator[Step]:
         seen = True
         if is_labelled(found, context) or catalogue.has(thing.id, Trait.DISPLAY):
             yield from _further_print(context, query)
-        if context.policy.elaborable(thing):
-            for least in (Support.SURE, Support.POSSIBLE):
+        if context.policy.elaborable(replace(thing, support=Support.SURE)):
+            for least in (Support.LIKELY, Support.POSSIBLE):
                 yield from _described(context, [(thing, each) for each in aspects_of(thing, catalogue)], least)
     if seen:
         yield Notice(Remark.NOTHING_MORE)
@@ -124,13 +137,14 @@ def _of_targets(context: Context, query: Query) -> Iterator[Step]:
 
 def _close_up(context: Context, target: Target) -> list[Sighting]:
     """What the picture is of is seldom called by the asker's name for it: their shirt may be seen as a blouse."""
-    catalogue, families = context.policy.catalogue, set(map(context.policy.catalogue.family, target.ids))
+    catalogue = context.policy.catalogue
+    families = set(map(catalogue.family, target.ids))
     unboxed = (each for each in context.headline()[:1] if not each.boxed)
     return [replace(each, sought=target) for each in unboxed if catalogue.family(each.id) in families]
 
 
 def _further_things(context: Context, sightings: Sequence[Sighting], most: int) -> Iterator[Step]:
-    told = _told(context)
+    told = Told(context)
     if news := [each for each in sightings if not each.hedged and not told.names(each)][:most]:
         yield Further(tuple(news))
 
@@ -142,15 +156,24 @@ def _described(
     if not policy.shares_tongue:
         return
     yield Handover()
-    before: tuple[Thing, ...] = ()
     for of, aspect in asked:
         judged = [replace(each, support=policy.support(each)) for each in observed(context, of, aspect)]
         wanted = [each for each in judged if each.support >= least and _is_of(garment, each, context)]
-        if news := _told(context).news(sorted(wanted, key=_worth, reverse=True))[:_IN_A_SENTENCE]:
-            yield Description(tuple(news), again=of is not None and of.things == before)
-            last = context.view.conversation.told[-1]
-            named = isinstance(last, Description) and last.observations[-1].aspect is not Aspect.BEARING
-            before = of.things if of and named and not news[-1].of_one else ()
+        news = Told(context).news(sorted(wanted, key=_worth, reverse=True))[:_IN_A_SENTENCE]
+        for _, run in groupby(sorted(news, key=manner), manner):
+            together, last = tuple(run), context.view.conversation.told[-1:]
+            yield Description(together, again=any(_follows(together[0], each) for each in last))
+
+
+def _follows(observation: Observation, last: Statement) -> bool:
+    """Whether the sentence before makes it plain what this one is about."""
+    if not isinstance(last, Description):
+        return False
+    before = last.observations[-1]
+    if Aspect.PRESENT in (observation.aspect, before.aspect):
+        return observation.aspect is before.aspect and not last.again
+    own = observation.of is not None and before.aspect is not Aspect.BEARING
+    return own and (observation.of, observation.of_one) == (before.of, before.of_one)
 
 
 def _is_of(garment: Target | None, observation: Observation, context: Context) -> bool:
@@ -161,32 +184,30 @@ def _is_of(garment: Target | None, observation: Observation, context: Context) -
 def _worth(observation: Observation) -> tuple[object, ...]:
     """What says more goes first, so that "a red coat" makes "a coat" and "a red top" needless."""
     claim = observation.claim
-    return not observation.hedged, bool(claim.colours), bool(claim.ids), observation.margin
+    telling = len(claim.words.split()) if observation.kind == "predicate" else observation.evidence.get("named", 0)
+    return observation.support, bool(claim.colours), bool(claim.ids), telling, observation.margin
 
 
 def _further_print(context: Context, query: Query) -> Iterator[Step]:
     """A reading, less what has been heard of it."""
-    told, policy, said, skipped = _told(context), context.policy, context.view.conversation.told, False
-    for passage in told.passages:  # a dose needs its caution, though the medicine was named in an earlier answer
-        policy.signs |= policy.printed.signs_in(passage.text)
-    for step in read(context, query):
-        if isinstance(step, Quote):
-            if not (heard := told.quotes(step.passage)):
-                yield (
-                    replace(step, opening=Opening.ALSO)
-                    if skipped or (told.passages and step.opening is Opening.FIRST)
-                    else step
-                )
-            skipped = heard
-        elif step != Notice(Remark.NO_TEXT) and not _among(step, said):
-            yield step
+    heard, policy, told = context.view.conversation.of(_Heard), context.policy, Told(context)
+    heard.rows.update((row.text, row.block) for passage in told.passages for row in passage.rows)
+    for text, _ in heard.rows:  # a dose needs its caution, though the medicine was named in an earlier answer
+        policy.signs |= policy.printed.signs_in(text)
+    whole, begun, skipped = copy(context), False, bool(heard.rows)
+    whole.request = replace(context.request, brief=False, stream=None)
+    for step in read(whole, query):
+        if not isinstance(step, Quote):
+            if step != Notice(Remark.NO_TEXT) and (begun or not _among(step, context.view.conversation.told)):
+                yield step
+        elif all((row.text, row.block) in heard.rows or told.began_with(row) for row in step.passage.rows):
+            skipped = True
+        else:
+            yield replace(step, opening=Opening.ALSO) if skipped else step
+            begun, skipped = True, False
 
 
 def _among(step: Step, said: Sequence[object]) -> bool:
     if isinstance(step, PrintNote):
         return any(isinstance(each, PrintNote) and each.finding == step.finding for each in said)
     return isinstance(step, Notice) and any(isinstance(each, Notice) and each.remark is step.remark for each in said)
-
-
-def _told(context: Context) -> Told:
-    return Told(context.view.conversation.told, context.policy.catalogue, context.tools.prompts.tongue)

@@ -38,7 +38,9 @@ def elaborable(record: Record, sighting: Sighting) -> bool:
 def observable(record: Record, thing: str) -> bool:
     """Whether a thing may be named on the evidence of an observation. Someone may act on these, so they may not."""
     weighty = (Trait.LANDMARK, Trait.MEDICINE, Trait.PERSON, Trait.OFF_ROAD)
-    return not (record.restricted(thing) or record.catalogue.has(thing, *weighty))
+    paved = thing in ("road", "street")  # which are the model's words for a pavement too
+    catalogue = record.catalogue
+    return not (paved or record.restricted(thing) or catalogue.has(thing, *weighty) or catalogue[thing].rare)
 
 
 def objection(record: Record, statement: ModelStatement) -> str | None:
@@ -97,7 +99,9 @@ def support(record: Record, observation: Observation) -> Support:
     evidence, judges = observation.evidence, record.trust.description
     if judge := judges and judges.judges.get(observation.kind):
         chance = judge.chance(dict.fromkeys(judge.weights, 0.0) | dict(evidence))
-        return Support(sum(chance >= level for level in (judge.possible, judge.likely, judge.sure)))
+        level = Support(sum(chance >= each for each in (judge.possible, judge.likely, judge.sure)))
+        of = None if observation.aspect is Aspect.PRESENT else observation.of
+        return min(level, of.support) if of else level  # nothing is surer than the thing that it is said of
     agreed = evidence.get("probability", 0) >= _UNJUDGED_PROBABILITY and observation.margin >= _UNJUDGED_MARGIN
     return Support.POSSIBLE if agreed else Support.DOUBTFUL
 
@@ -106,8 +110,8 @@ def description(record: Record, statement: Description) -> Iterator[Statement | 
     judged = [replace(each, support=support(record, each)) for each in statement.observations]
     for each in (each for each in judged if each.support is Support.DOUBTFUL):
         yield Dropped(each.claim.sentence, objection(record, each) or "not confirmed")
-    spoken = sorted((each for each in judged if each.support > Support.DOUBTFUL), key=_manner)
-    for _, run in groupby(spoken, _manner):
+    spoken = sorted((each for each in judged if each.support > Support.DOUBTFUL), key=manner)
+    for _, run in groupby(spoken, manner):
         together = tuple(sorted(run, key=lambda each: list(Aspect).index(each.aspect)))
         least = min(each.support for each in together)
         if together[0].aspect is Aspect.PRESENT and together[0].of:  # a box gives it a direction
@@ -117,7 +121,7 @@ def description(record: Record, statement: Description) -> Iterator[Statement | 
             yield replace(statement, observations=together, support=least)
 
 
-def _manner(observation: Observation) -> tuple[object, ...]:
+def manner(observation: Observation) -> tuple[object, ...]:
     """What is said in one manner can share a sentence."""
     aspect, of = observation.aspect, observation.of
     apart = aspect.value if aspect in (Aspect.BEARING, Aspect.PRESENT) else ""
@@ -126,9 +130,18 @@ def _manner(observation: Observation) -> tuple[object, ...]:
 
 def _may_be_observed(record: Record, observation: Observation) -> bool:
     of, ids = observation.of, observation.claim.ids
-    if observation.kind == "thing" and not all(observable(record, each) for each in ids):
-        return False
-    return of is None or observation.aspect is Aspect.PRESENT or elaborable(record, of)
+    if observation.kind == "thing":
+        seen = observation.evidence.get("box", 0) > 0  # a food with no box of its own is an ingredient, or an allergen
+        if not all(observable(record, each) and (seen or not _is_food(record, each)) for each in ids):
+            return False
+    if of is None or observation.aspect is Aspect.PRESENT:
+        return True
+    lit = observation.kind == "colour" and record.catalogue.is_a(of.id, "light_fitting")  # which would tell its state
+    return not lit and elaborable(record, replace(of, support=Support.SURE) if of.sought else of)
+
+
+def _is_food(record: Record, thing: str) -> bool:
+    return record.catalogue.has(thing, Trait.FOOD) and thing != "water"  # which is mostly a lake or the sea
 
 
 def _doubts(record: Record) -> Doubts:

@@ -39,8 +39,10 @@ _WEARING = " wearing"
 _ITS_SUBJECT = re.compile(r"\s*(?:(?:The(?: [\w-]+){1,3}?|It|They|He|She)(?: is| are|'s|'re) )?")
 _IDLE = guard.words(
     """an? the is are and or with of to in on at its their has have be some placed located positioned made colou?r\\w*
-    having using wearing holding held worn by near next beside inside around through front top person people"""
+    having using wearing holding held worn by near next beside inside around through front top person people
+    floor ground room down"""
 )
+_SELDOM_ALONE = ("shoe", "sock", "glove", "ski_pole", "cloud", "leaf")
 _ENDING = re.compile(r"(?:(?<=\w{3})(?:ing|ed|en|s|e|y))+$")
 
 
@@ -61,6 +63,7 @@ class Tongue:
         start = subject.end() if (subject := _ITS_SUBJECT.match(text)) else 0
         own = [(place - start + 1, chance) for place, chance in tokens if place >= start - 1]
         words = f" {text[start : start + 1].lower()}{text[start + 1 :]}".replace(" gray", " grey")
+        words = re.sub(r"^ in( [\w ]+) colou?r\b", r"\1", words)
         return self.claims(opener, words, finished, own)
 
     def nouns(self, text: str) -> dict[str, str]:
@@ -72,7 +75,7 @@ class Tongue:
 
     def noun(self, thing: str, colours: str = "") -> str:
         names = self._names
-        paired = names.catalogue.is_a(thing, "shoe", "sock", "glove")
+        paired = names.catalogue.is_a(thing, *_SELDOM_ALONE)
         words = f"{colours} {names.plural(thing) if paired else names.name(thing)}".strip()
         return with_article(words) if names.countable(thing) and not paired else words
 

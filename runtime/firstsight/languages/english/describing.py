@@ -9,6 +9,13 @@ from firstsight.meaning.catalogue import Trait
 from firstsight.meaning.events import Sentence
 from firstsight.meaning.statements import Aspect, Description, Observation
 
+_PRESENT = {  # by whether it is hedged, and whether it follows another such sentence
+    (False, False): "I can also see",
+    (False, True): "And I can see",
+    (True, False): "There may also be",
+    (True, True): "And maybe",
+}
+_SHORT = {("they", "are"): "they're", ("it", "is"): "it's"}
 _VERBS = {Aspect.WEARING: "wearing ", Aspect.HOLDING: "holding "}
 
 
@@ -16,7 +23,7 @@ def sentence(description: Description, names: Names) -> Sentence:
     of, hedged = description.of, description.hedged
     first, words = description.observations[0], [each.claim.words for each in description.observations]
     if first.aspect is Aspect.PRESENT:
-        text = f"{'There may also be' if hedged else 'I can also see'} {listed(words)}"
+        text = f"{_PRESENT[hedged, description.again]} {listed(words)}"
     elif first.aspect is Aspect.BEARING and of:
         there = "may be" if hedged else "are" if len(words) == 1 and _many(first, names) else "is"
         text = f"There {there} {listed(words)} on the {names.subject(of.id, len(of.things))[0]}"
@@ -30,7 +37,7 @@ def _of_a_thing(description: Description, names: Names) -> str:
     thing, count = (of.id, len(of.things)) if of else (observations[0].claim.about or "", 1)
     name, verb = names.subject(thing, count)
     subject = f"the {name}"
-    if observations[0].of_one:
+    if observations[0].of_one:  # "they" would claim that it is the same one
         subject, verb = "someone", "is"
     elif description.again:
         subject, verb = ("they", "are") if verb == "are" or names.catalogue.has(thing, Trait.PERSON) else ("it", "is")
@@ -39,6 +46,8 @@ def _of_a_thing(description: Description, names: Names) -> str:
     parts = [_VERBS.get(aspect, "") + listed([each.claim.words for each in run]) for aspect, run in runs]
     clauses = [f"{be} {_joined(parts)}"] if parts else []
     clauses += [f"{have} {each.claim.words} hair" for each in observations if each.aspect is Aspect.HAIR]
+    if parts and (short := _SHORT.get((subject, be))):
+        return _joined([f"{short} {_joined(parts)}", *clauses[1:]])
     return f"{subject} {_joined(clauses)}"
 
 
