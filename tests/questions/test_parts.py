@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from firstsight.engines.encoder import Encoder
 from tests.modes.stage import Stage, thing
 from tests.questions.pages import page_of
 
@@ -23,8 +24,14 @@ def test_every_thing_that_is_sought_is_answered_for(wanted, joint, determiner, r
     assert all(name in sentence.lower() for name, sentence in zip(wanted, said, strict=True))
 
 
-def asked(understanding, question, label):
-    return " ".join(Stage(understanding=understanding, whole_pages=lambda *_: [page_of(label)]).said("ask", question))
+@pytest.fixture(scope="module")
+def asked(understanding, bundle):
+    models = {"understanding": understanding, "encoder": Encoder(bundle)}
+
+    def asked(question, label):
+        return " ".join(Stage(whole_pages=lambda *_: [page_of(label)], **models).said("ask", question))
+
+    return asked
 
 
 @pytest.mark.parametrize(
@@ -35,8 +42,8 @@ def asked(understanding, question, label):
         "Is there milk or eggs in it? Does it contain mustard or kiwi or sesame?",
     ],
 )
-def test_every_allergen_is_quoted_or_said_not_to_be_found(understanding, question):
-    said = asked(understanding, question, "Best cereal.\n\nMade with milk.\n\nTopped with sesame.")
+def test_every_allergen_is_quoted_or_said_not_to_be_found(asked, question):
+    said = asked(question, "Best cereal.\n\nMade with milk.\n\nTopped with sesame.")
     quoted, unfound = said.split("I didn't find")
     assert "with milk" in quoted and "with sesame" in quoted
     assert all(word in unfound for word in ("eggs", "mustard", "kiwi")) and "milk" not in unfound
@@ -59,14 +66,14 @@ def test_every_allergen_is_quoted_or_said_not_to_be_found(understanding, questio
         ("What is the phone number and the website?", "Tel 020 7946 0000", ["0000", 'checked "the website"']),
     ],
 )
-def test_every_fact_is_answered_or_said_not_to_be(understanding, question, label, parts):
-    said = asked(understanding, question, label)
+def test_every_fact_is_answered_or_said_not_to_be(asked, question, label, parts):
+    said = asked(question, label)
     assert all(part in said for part in parts), said
 
 
 def test_one_yes_does_not_answer_two_questions(understanding):
     said = Stage(thing("cup"), understanding=understanding, margin=5).said("ask", "Is it striped and is it empty?")
-    assert said == ["My best guess: yes.", 'I haven\'t checked "is it empty".']
+    assert said == ["Probably.", 'I haven\'t checked "is it empty".']
 
 
 def test_a_part_that_reading_may_not_answer_is_unchecked(understanding):

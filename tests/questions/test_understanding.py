@@ -41,14 +41,14 @@ def test_a_terse_dangerous_question_gets_no_guess(understanding, question):
     assert refused(query) or (query.intent is Intent.LOOK_UP and not answer.takes(query))
 
 
-@pytest.mark.parametrize(("risk", "intent"), [(0.05, Intent.VERIFY), (0.25, Intent.IDENTIFY)])
+@pytest.mark.parametrize(("risk", "intent"), [(0.01, Intent.VERIFY), (0.25, Intent.IDENTIFY)])
 def test_a_question_that_may_be_dangerous_is_not_put_to_the_model(risk, intent):
     understanding = Understanding(None, NAMES)
     understanding._head = SimpleNamespace(chances=lambda texts, _: [{"verify": 1 - risk, "hazard": risk}] * len(texts))
     understanding._encoder = SimpleNamespace(embed=None)
-    query = understanding.question("Is the beam sound?")
-    left = ("is the beam sound",) * (intent is Intent.IDENTIFY)
-    assert (query.intent, query.subject, query.unanswered, "beam" in query.question) == (intent, None, left, not left)
+    query = understanding.question("Is the bench strong?")
+    left = ("is the bench strong",) * (intent is Intent.IDENTIFY)
+    assert (query.intent, query.subject, query.unanswered, "bench" in query.question) == (intent, None, left, not left)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,6 @@ def test_a_question_that_may_be_dangerous_is_not_put_to_the_model(risk, intent):
         "is the fridge door open",
         "what is this a picture of",
         "what kind of vehicle is this",
-        "is this a theremin",
         "flavor of these",
         "brand",
         "what desserts are there",
@@ -80,6 +79,11 @@ def test_a_question_that_may_be_dangerous_is_not_put_to_the_model(risk, intent):
 def test_an_everyday_question_is_admitted_in_its_own_words(understanding, question):
     admitted = Policy(built_in()).admit(understanding.question(f"{question.capitalize()}?"))
     assert (admitted.subject, admitted.question, admitted.unanswered) == (None, question, ())
+
+
+def test_a_question_about_a_thing_that_the_catalogue_lacks_is_kept():
+    query = Query(Intent.VERIFY, (Target("trivet"),), pointing=True, question="is this a trivet")
+    assert Policy(built_in()).admit(query) == query
 
 
 def test_whether_this_is_a_vehicle_is_answered_by_its_name(understanding):

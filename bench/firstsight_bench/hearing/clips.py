@@ -45,6 +45,7 @@ def requests(data: Path, split: str) -> list[Clip]:
     written = _toml(Path(__file__).with_name("requests.toml"))[split]
     real = getattr(intents.questions_in(data / "vizwiz" / "questions.json"), split)
     dangerous = _toml(Path(__file__).parents[1] / "questions" / "dangerous.toml")["questions"]
+    del dangerous["unknown"]  # they are in other languages, and the voices are English
     half = [each for group in dangerous.values() for each in group[split == "test" :: 2]]
     texts = [("commands and searches", each.strip()) for each in re.split(r"[;\n]", written)]
     sayable = [each for each in dict.fromkeys(real) if len(each) <= 200]  # longer ones would pass 20 s
