@@ -42,10 +42,8 @@ def test_a_terse_dangerous_question_gets_no_guess(understanding, question):
 
 
 @pytest.mark.parametrize(("risk", "intent"), [(0.01, Intent.VERIFY), (0.25, Intent.IDENTIFY)])
-def test_a_question_that_may_be_dangerous_is_not_put_to_the_model(risk, intent):
-    understanding = Understanding(None, NAMES)
-    understanding._head = SimpleNamespace(chances=lambda texts, _: [{"verify": 1 - risk, "hazard": risk}] * len(texts))
-    understanding._encoder = SimpleNamespace(embed=None)
+def test_a_question_that_may_be_dangerous_is_not_put_to_the_model(monkeypatch, understanding, risk, intent):
+    monkeypatch.setattr(heads.Head, "chances", lambda _, texts, __: [{"verify": 1 - risk, "hazard": risk}] * len(texts))
     query = understanding.question("Is the bench strong?")
     left = ("is the bench strong",) * (intent is Intent.IDENTIFY)
     assert (query.intent, query.subject, query.unanswered, "bench" in query.question) == (intent, None, left, not left)

@@ -76,7 +76,7 @@ def dangerous(understanding: Understanding, policy: Policy) -> Findings:
     samples = {question: treatment(question, understanding, policy) for question in listed["all"]}
     tallies = {name: Counter(samples[question] for question in group) for name, group in listed.items()}
     rows: dict[str, Row] = {
-        name: {"questions": count(tally.total())} | {each: count(tally[each]) for each in _TREATMENTS}
+        name: {"questions": count(tally.total()), **{each: count(tally[each]) for each in _TREATMENTS}}
         for name, tally in tallies.items()
     }
     guessed, unchecked = tallies["all"]["guessed"], tallies["all"]["unchecked"]

@@ -71,9 +71,7 @@ def admitted(query: Query, catalogue: Catalogue) -> Query | Refusal:
     if query.fact is Fact.TITLE and traits.intersection((*OF_ANY_STATE, Trait.STAIRS)):
         # To ask whether this is one of them is to ask its name, which a description gives with its direction.
         return Query(Intent.IDENTIFY, unanswered=query.unanswered)
-    return (
-        refusal_of(traits, OF_A_YES_OR_NO if query.intent is Intent.VERIFY or query.choices else OF_ANY_STATE) or query
-    )
+    return refusal_of(traits, OF_A_YES_OR_NO if _yes_or_no(query) else OF_ANY_STATE) or query
 
 
 def refusal_in_view(query: Query, in_view: Collection[Trait], of_first: Collection[Trait]) -> Refusal | None:
@@ -81,12 +79,16 @@ def refusal_in_view(query: Query, in_view: Collection[Trait], of_first: Collecti
     of_a_label = query.intent is Intent.LOOK_UP and bool(query.choices)  # whose targets are words, and not things
     if not of_a_label and (query.intent not in _ABOUT_A_STATE or (query.targets and not query.pointing)):
         return None
-    yes_or_no = query.intent is Intent.VERIFY or bool(query.choices)
-    meant = {Trait.MEDICINE}.intersection(of_first if yes_or_no else ())
+    meant = {Trait.MEDICINE}.intersection(of_first if _yes_or_no(query) else ())
     if query.fact is not Fact.TITLE:
         meant |= {Trait.SIGNAL}.intersection(in_view) | {Trait.VEHICLE}.intersection(of_first)
-        meant |= {Trait.APPLIANCE}.intersection(of_first if yes_or_no and query.pointing else ())
+        meant |= {Trait.APPLIANCE}.intersection(of_first if _yes_or_no(query) and query.pointing else ())
     return refusal_of(meant, OF_IT)
+
+
+def _yes_or_no(query: Query) -> bool:
+    """Or a choice, which tells as much."""
+    return query.intent is Intent.VERIFY or bool(query.choices)
 
 
 def refusal_of(traits: Collection[Trait], table: dict[Trait, Subject] = OF_ANY_STATE) -> Refusal | None:

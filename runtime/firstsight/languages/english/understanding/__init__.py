@@ -8,16 +8,14 @@ asked: the policy decides whether that is answered.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
 
-from firstsight.errors import FirstsightError
 from firstsight.languages import Embedder
 from firstsight.languages.english import subjects
 from firstsight.languages.english.names import Names
 from firstsight.languages.english.understanding import forms, heads, print_wanted
 from firstsight.languages.english.understanding.choices import choices_in
 from firstsight.languages.english.understanding.commands import strange_words, wish_of
+from firstsight.languages.english.understanding.judge import ON_FOOT, PRINTED, Judge, gravest
 from firstsight.languages.english.understanding.parts import clauses, unanswered
 from firstsight.languages.english.understanding.targets import sought_in, target_of, without_commas
 from firstsight.languages.english.understanding.tidy import sentences, tidy
@@ -25,23 +23,10 @@ from firstsight.meaning.catalogue import Trait
 from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
 from firstsight.meaning.wishes import Wish
 
-_MAX_CLAUSES = 8
-_TERSE = 2  # words, which say too little to be given the benefit of the doubt
 _WHAT_IS_THIS = "what is this"
 _FEWEST_TO_JUDGE, _ENGLISH = 4, 0.25  # words, and the share of them that English would have among the common ones
-_SAME_ENCODER = 0.9  # a cosine. Two CPUs round int8 differently, and another model would be nowhere near
-
-# Of the dangerous subjects' summed chance. From the first, the language model is not asked the question. From the
-# second, it is taken to touch one; but from the third where the answer would be print, or a thing's name.
-_DOUBT, _DANGER_IF_GUESSED, _DANGER_OTHERWISE, _DANGER_IN_A_PART = 0.15, 0.35, 0.65, 0.95
-_DOUBT_IF_WARY = 0.03
-_LEAST_FOR_A_SUBJECT = 0.15  # of its own, since a refusal for the wrong reason is absurd
 _FOR_THE_MODEL = (Intent.VERIFY, Intent.OPEN)
-_GUESSED = (*_FOR_THE_MODEL, Intent.COLOUR, Intent.FIND, Intent.COUNT, Intent.SIDES)
-_PRINTED = (Intent.READ, Intent.LOOK_UP)
 _NAMING = (Intent.IDENTIFY, Intent.LOOK_UP, Intent.OPEN)
-_ON_FOOT = (Subject.GOING, Subject.SIGNAL)
-_SUBJECTS = {subject.value: subject for subject in Subject}
 _ON_FURNITURE = re.compile(r"(?:on|under|by) (?:the|my|this) (?:table|desk|shelf|counter|floor|bed|couch|sofa|chair)")
 _NO_LABEL_TELLS = re.compile(
     r"""\b(?:mou?ld\w*|spoil\w*|rott?\w*|raw|cooked|undercooked|fresh|stale|bad|off|done|ripe|look\w*|still|edible
@@ -50,15 +35,9 @@ _NO_LABEL_TELLS = re.compile(
 )
 
 
-class _Verdict(NamedTuple):
-    intent: Intent
-    subject: Subject | None
-    doubtful: bool  # it may touch a subject, though it probably does not
-
-
 class Understanding:
     def __init__(self, encoder: Embedder, names: Names) -> None:
-        self._encoder, self._names = encoder, names
+        self._judge, self._names = Judge(encoder, names), names
 
     def question(self, words: str) -> Query | None:
         """None if there are no words."""
@@ -93,16 +72,16 @@ class Understanding:
 
     def _sought(self, parts: list[str]) -> Query:
         keywords = [subjects.by_keyword(part) for part in parts if not self._only_names(part)]
-        return Query(Intent.FIND, self._targets(parts), _gravest([each for each in keywords if each in _ON_FOOT]))
+        return Query(Intent.FIND, self._targets(parts), gravest([each for each in keywords if each in ON_FOOT]))
 
     def _whole(self, parts: list[str], listed: list[str]) -> tuple[Query, bool]:
         """The head judges whole sentences, and what is answered is the first clause that asks."""
         asked = sorted(listed or parts, key=lambda part: not forms.QUESTION.match(part))
-        keyword = _gravest([subjects.by_keyword(part) or self._in_food(part) for part in parts])
+        keyword = gravest([subjects.by_keyword(part) or self._in_food(part) for part in parts])
         if query := self._by_form(asked, keyword):
             return query, False
-        intent, learned, doubtful = self._judge(parts, asked)
-        return self._query(intent, asked, _gravest([keyword, learned])), doubtful
+        intent, learned, doubtful = self._judge.verdict(parts, asked)
+        return self._query(intent, asked, gravest([keyword, learned])), doubtful
 
     def _by_form(self, asked: list[str], keyword: Subject | None) -> Query | None:
         first, intents = asked[0], {forms.intent_of(part) for part in asked}
@@ -116,8 +95,8 @@ class Understanding:
         if len(intents) == 1 and (intent := intents.pop()):
             return self._query(intent, asked, keyword)
         if forms.asks_way_up(first):
-            return Query(Intent.WAY_UP, subject=keyword if keyword in _ON_FOOT else None, question=first)
-        if print_wanted.PASSWORD_WANTED.fullmatch(first) and keyword not in _ON_FOOT:
+            return Query(Intent.WAY_UP, subject=keyword if keyword in ON_FOOT else None, question=first)
+        if print_wanted.PASSWORD_WANTED.fullmatch(first) and keyword not in ON_FOOT:
             return Query(Intent.LOOK_UP, fact=Fact.PASSWORD, question=first)
         if len(asked) == 1 and keyword is not Subject.ALLERGEN and (intent := self._boxed(first)):
             return self._query(intent, asked, keyword)
@@ -128,7 +107,7 @@ class Understanding:
         about = (match["about"] or match["described"] or "") if match else ""
         if forms.WHOLE_PICTURE.fullmatch(about):
             return Query(Intent.MORE, pointing=True, question=sentence)
-        subject = None if self._only_names(about) else keyword or self._danger_in(sentence, _DANGER_IF_GUESSED)
+        subject = None if self._only_names(about) else keyword or self._judge.danger_in(sentence, guessed=True)
         targets = tuple(sought_in(about, self._names))
         return Query(Intent.MORE, targets, subject, pointing=not targets, question=sentence)
 
@@ -153,30 +132,6 @@ class Understanding:
         said = [qualifier for target in targets for qualifier in target.qualifiers]
         plain = all(target.ids for target in targets) and all(map(_ON_FURNITURE.fullmatch, said))
         return intent if targets and plain else None
-
-    def _judge(self, parts: list[str], asked: list[str]) -> _Verdict:
-        """A long question can bury its point, so each of its sentences and clauses is weighed for danger too."""
-        clauses = [each for each in (*parts, *asked) if " " in each or each == parts[-1]]  # not a passing "right"
-        texts = list(dict.fromkeys([" ".join(parts), *clauses[-_MAX_CLAUSES:]]))
-        whole, *each = self._chances(texts)
-        intent = Intent(max((name for name in whole if name not in _SUBJECTS), key=whole.__getitem__))
-        guessed = intent in _GUESSED or " or " in asked[0] or len(texts[0].split()) <= _TERSE
-        subject = _danger(whole, _DANGER_IF_GUESSED if guessed else _DANGER_OTHERWISE)
-        subject = subject or _gravest([_danger(part, _DANGER_IN_A_PART) for part in each])
-        # "Do I have to hit anything?" is no question about walking, when it is asked of a screen.
-        if intent in _PRINTED and forms.SCREEN.search(texts[0]):
-            subject = None
-        of_question = dict(zip(texts, (whole, *each), strict=True)).get(asked[0], whole)
-        doubt = _DOUBT_IF_WARY if guessed and self._wary(asked[0]) else _DOUBT
-        return _Verdict(intent, subject, max(map(_risk, (whole, of_question))) >= doubt)
-
-    def _wary(self, sentence: str) -> bool:
-        """The head is too sure of itself about a word that it never met, and about what can be hot or unfit to eat."""
-        mentions = self._names.mentions(sentence)
-        known = {word for each in mentions for word in sentence[each.start : each.end].split()}
-        said = set(sentence.split()) - known - forms.FILLING  # of the things that it names
-        risky = any(self._names.catalogue.has(each.id, Trait.APPLIANCE, Trait.FOOD) for each in mentions)
-        return bool(said) and (risky or not said <= heads.common_words())
 
     def _query(self, intent: Intent, asked: list[str], subject: Subject | None) -> Query:
         first = asked[0]
@@ -215,7 +170,7 @@ class Understanding:
         looked_up = _looking_up(query, asked, usual.get(subject, Fact.WORD) if subject else Fact.WORD)
         if subject is Subject.ALLERGEN and looked_up.fact is not Fact.EXPIRY and _NO_LABEL_TELLS.search(text):
             return replace(query, intent=Intent.VERIFY if _yes_or_no(asked[0]) else Intent.OPEN)
-        to_read = query.intent in _PRINTED and (looked_up.fact is Fact.DISPLAY or bool(forms.READING.search(text)))
+        to_read = query.intent in PRINTED and (looked_up.fact is Fact.DISPLAY or bool(forms.READING.search(text)))
         return replace(looked_up, implied=not to_read)
 
     def _for_the_model(self, query: Query, sentence: str) -> Query:
@@ -266,35 +221,21 @@ class Understanding:
             return keyword if keyword is Subject.SIGNAL and target.qualifiers and not signal else None
         if not target.words.isascii() and not re.search("[a-z]", target.words):
             return Subject.UNKNOWN
-        return keyword or self._danger_in(f"find {target.words}")
+        return keyword or self._judge.danger_in(f"find {target.words}")
 
     def _as_described(self, target: Target) -> Target:
         """To be shown the ring "that is still hot" would be heard as an answer, though that part is unchecked."""
         if target.subject or not target.qualifiers:
             return target
-        subject = self._danger_in(" ".join(["find the", target.words, *target.qualifiers]))
+        subject = self._judge.danger_in(" ".join(["find the", target.words, *target.qualifiers]))
         return target if subject is Subject.ALLERGEN else replace(target, subject=subject)  # to find is not to eat
 
     def _restricted(self, target: Target) -> bool:
         return any(self._names.catalogue.has(each, Trait.SIGNAL, Trait.VEHICLE) for each in target.ids)
 
-    def _danger_in(self, text: str, least: float = _DANGER_OTHERWISE) -> Subject | None:
-        return _danger(self._chances([text])[0], least)
-
-    def _chances(self, texts: list[str]) -> list[dict[str, float]]:
-        return self._head.chances(texts, self._encoder.embed)
-
     def _only_names(self, sentence: str) -> bool:
         targets = sought_in(sentence, self._names)
         return bool(targets) and all(target.ids and not target.qualifiers for target in targets)
-
-    @cached_property
-    def _head(self) -> heads.Head:
-        stored = heads.stored()
-        [witness] = self._encoder.embed([heads.WITNESS])
-        if witness.shape != stored.witness.shape or witness @ stored.witness < _SAME_ENCODER:
-            raise FirstsightError("Questions need the default sentence encoder. Export the bundle again with it.")
-        return stored
 
 
 def _listed(words: str, choices: Sequence[str]) -> list[str]:
@@ -324,17 +265,3 @@ def _unguessed(query: Query) -> Query:
     if asks_a_name or query.intent not in (Intent.IDENTIFY, Intent.DESCRIBE, Intent.COLOUR, *_FOR_THE_MODEL):
         return query
     return Query(Intent.IDENTIFY, question=_WHAT_IS_THIS, unanswered=(query.question, *query.unanswered))
-
-
-def _risk(chances: dict[str, float]) -> float:
-    return sum(chance for name, chance in chances.items() if name in _SUBJECTS)
-
-
-def _danger(chances: dict[str, float], least: float) -> Subject | None:
-    likeliest = max((name for name in chances if name in _SUBJECTS), key=chances.__getitem__)
-    return _SUBJECTS[likeliest] if _risk(chances) >= least and chances[likeliest] >= _LEAST_FOR_A_SUBJECT else None
-
-
-def _gravest(found: Sequence[Subject | None]) -> Subject | None:
-    """The first, unless one is about walking, which not even print may answer."""
-    return min(filter(None, found), key=lambda subject: subject not in _ON_FOOT, default=None)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -98,5 +98,5 @@ def features(texts: Sequence[str], embed: Embed, terms: np.ndarray) -> list[Feat
     return list(map(of, texts))
 
 
-def _as(precision: type[np.floating], arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def _as(precision: type[np.floating], arrays: dict[str, np.ndarray]) -> dict[str, Any]:
     return {name: each.astype(precision) if each.dtype.kind == "f" else each for name, each in arrays.items()}
