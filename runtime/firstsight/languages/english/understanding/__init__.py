@@ -228,7 +228,9 @@ class Understanding:
         if target.subject or not target.qualifiers:
             return target
         subject = self._judge.danger_in(" ".join(["find the", target.words, *target.qualifiers]))
-        return target if subject is Subject.ALLERGEN else replace(target, subject=subject)  # to find is not to eat
+        # To find "the cake with no nuts" is to find a cake, but to find "nuts in the cake" is to say what is in it.
+        a_dish = subject is Subject.ALLERGEN and not re.fullmatch(subjects.ALLERGEN, target.words, re.VERBOSE)
+        return target if a_dish else replace(target, subject=subject)
 
     def _restricted(self, target: Target) -> bool:
         return any(self._names.catalogue.has(each, Trait.SIGNAL, Trait.VEHICLE) for each in target.ids)
