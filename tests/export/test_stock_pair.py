@@ -1,5 +1,8 @@
 """SmolVLM's own GGUF pair, through the commands that docs/other-models.md gives."""
 
+import json
+import shutil
+
 import pytest
 from click.testing import CliRunner
 from gguf import GGMLQuantizationType
@@ -10,9 +13,9 @@ from firstsight.cli import main
 from firstsight.link import pairings
 from firstsight.samples import PHOTOS
 from firstsight.wearable import ServeProcess, Wearable
-from firstsight_bench.latency import peers
 from firstsight_bench.latency.mmproj import write_mmproj
 from firstsight_export import sources
+from firstsight_export.answers.question import Question
 from firstsight_export.preset import load_preset
 from firstsight_export.to_gguf import Language, write_gguf
 from firstsight_export.vlm import Checkpoint
@@ -25,14 +28,18 @@ def run(*words):
     return result.output
 
 
+def exported(folder):
+    run("export", "--gguf", folder / "model.gguf", "--mmproj", folder / "mmproj.gguf", "--out", folder / "bundle")
+    return Bundle.open(folder / "bundle")
+
+
 @pytest.fixture(scope="module")
 def stock(bundle, tmp_path_factory):
     folder, part = tmp_path_factory.mktemp("stock"), load_preset("tiny").vlm
     source = sources.fetch(part.model, revision=part.revision)
     write_gguf(Language(Checkpoint(source), None), "Q8_0", folder / "model.gguf")
     write_mmproj(source, folder / "mmproj.gguf", GGMLQuantizationType.Q8_0)
-    run("export", "--gguf", folder / "model.gguf", "--mmproj", folder / "mmproj.gguf", "--out", folder / "bundle")
-    return Bundle.open(folder / "bundle")
+    return exported(folder)
 
 
 def test_it_has_the_files_own_template_and_no_graph_of_our_model(stock):
@@ -51,7 +58,33 @@ def test_it_is_served_and_hedged(stock):
     assert answer.end.status == "ok" and answer.sentences[0].startswith("Possibly") and "coffee" in answer.sentences[0]
 
 
-def test_the_plain_peer_answers_a_second_question_without_the_picture(stock, tmp_path):
-    with peers.plain(stock, "cpu", tmp_path) as peer:
-        assert "cat" in "".join(peers.first_sentence(peer.pieces(PHOTOS[1].read_bytes(), "What is this?"))).lower()
-        assert "cat" in "".join(peers.first_sentence(peer.pieces(None, "Which animal is it?"))).lower()
+def labelled(folder, answers):
+    """A copy of one photo for each set of answers."""
+    (folder / "images").mkdir(parents=True)
+    images = []
+    for index, each in enumerate(answers):
+        shutil.copyfile(PHOTOS[0], folder / "images" / f"{index}.jpg")
+        questions = [{"question": question, "answers": [answer]} for question, answer in each.items()]
+        images.append({"file_name": f"{index}.jpg", "questions": questions})
+    (folder / "annotations.json").write_text(json.dumps({"images": images}))
+    return folder
+
+
+def test_it_is_measured_beside_the_plain_pair(stock, tmp_path):
+    data = labelled(tmp_path / "data", [{"What is in the cup?": "coffee", "What drink is this?": "coffee"}])
+    run("bench", "answers", data, "--bundle", stock.folder, "--out", tmp_path)
+    rows = json.loads((tmp_path / "answers.json").read_bytes())["tables"][0]["rows"]
+    ours, plain = rows["Firstsight, answerable"], rows["plain model, answerable"]
+    assert (ours["hedged right"]["value"], plain["stated right"]["value"]) == (2, 2)
+
+
+def test_it_is_calibrated_and_stays_so_through_another_export(stock, tmp_path, monkeypatch):
+    """The labels disagree, so that half of the answers are wrong whatever the model says."""
+    monkeypatch.setattr(Question, "image", lambda self: self.photo.read_bytes())  # so the copies take one look
+    questions = ("Is the cup full?", "Is the table wooden?")
+    data = labelled(tmp_path, [dict.fromkeys(questions, answer) for answer in ("yes", "no") * 6])
+    run("calibrate", data, "--bundle", stock.folder, "--packages", 0)
+    calibrated = Bundle.open(stock.folder)
+    assert calibrated.manifest.language.trust("int8").answers.judges and calibrated.identity != stock.identity
+    assert exported(stock.folder.parent).identity == calibrated.identity
+    calibrated.with_trust(None)
