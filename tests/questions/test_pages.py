@@ -153,7 +153,46 @@ def test_two_lists_side_by_side_keep_their_own_prices(ask):
 def test_nothing_is_worked_out_from_a_doubtful_price(ask):
     menu = MENU.replace("£10.75", "£10.75??")
     assert ask(menu, "How much are the pie and the soup?").endswith(REMARKS[Remark.CANNOT_RECKON])
-    assert ask(menu, "What's the cheapest main?").endswith("Some other text is unreadable.")
+    assert ask(menu, "What's the cheapest main?") == (
+        f"It says: Mains. Mushroom risotto, £11.50. Chicken pie, unreadable. {REMARKS[Remark.CANNOT_RECKON]}"
+    )
+    dearest = ask(menu, "What's the dearest main?")
+    assert "Fish and chips costs most" in dearest
+    assert dearest.endswith("Some other text is unreadable.")
+
+
+def test_dots_that_cling_to_a_price_do_not_hide_it(ask):
+    menu = "Tea.. | 2.00\nScone | ..3.10\nFlapjack… | .1.80"
+    assert ask(menu, "What's the cheapest thing?").startswith("As printed, Flapjack costs least: 1.80.")
+
+
+def test_another_dish_s_price_is_not_given_for_one_that_shares_a_word(ask):
+    assert not ask(MENU, "How much is the mushroom pie?").startswith("It says")
+
+
+def test_an_invoice_s_line_is_known_by_its_name_and_what_it_came_to(ask):
+    invoice = "WX210 | Hinge | 4 | 3.00 | 12.00\nWX305 | Lock | 1 | 9.00 | 9.00\nTotal | 21.00"
+    assert ask(invoice, "What's the dearest item?").startswith("As printed, Hinge costs most: 12.00.")
+    assert "WX" not in ask(invoice, "How much was the lock?")
+
+
+def test_a_statement_s_balance_is_no_payment(ask):
+    statement = "Details | Paid out | Balance\nBakery | 4.00 | 96.00\nGarage | 30.00 | 66.00\nClosing balance | 66.00"
+    assert ask(statement, "What's the biggest payment?").startswith("As printed, Garage costs most: 30.00.")
+
+
+def test_two_boxes_side_by_side_keep_their_own_values():
+    page = set_in_type("Last reading | 4051 | Plan | Saver\nUnits used | 326 | Ends | 31 October")
+    assert [each.text for each in outline(page)] == [
+        "Last reading 4051",
+        "Units used 326",
+        "Plan Saver",
+        "Ends 31 October",
+    ]
+
+
+def test_what_to_take_along_is_no_dose(ask):
+    assert ask(LETTER, "What should I take with me?").startswith("It says: Please bring your hearing aids")
 
 
 def test_nothing_is_worked_out_from_a_price_that_is_crossed_out(ask):

@@ -51,15 +51,14 @@ def fit(found: Iterable[Example]) -> dict[str, float]:
     found = list(found)
     names = list(found[0].features)
     tables = [np.vstack([np.column_stack(list(each.features.values())), np.zeros(len(names))]) for each in found]
+    table, answers = np.vstack(tables), np.concatenate([each.answers for each in found])
+    owner = np.repeat(np.arange(len(found)), list(map(len, tables)))  # the example that each row is of
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        value, slope = _SHRINKAGE * weights @ weights, 2 * _SHRINKAGE * weights
-        for table, example in zip(tables, found, strict=True):
-            odds = np.exp((logits := table @ weights) - logits.max())
-            right = odds * example.answers
-            value -= np.log(right.sum() / odds.sum())
-            slope += (odds / odds.sum() - right / right.sum()) @ table
-        return value, slope
+        odds = np.exp(table @ weights)
+        every, right = np.bincount(owner, odds), np.bincount(owner, odds * answers)
+        slope = (odds * (1 / every[owner] - answers / right[owner])) @ table
+        return _SHRINKAGE * weights @ weights - np.log(right / every).sum(), 2 * _SHRINKAGE * weights + slope
 
     bounds = [(None, 0) if name in scorer.AGAINST else (0, None) for name in names]
     fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B").x

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import takewhile
 
-from firstsight.languages.english.pages.terms import days_in, terms_in
+from firstsight.languages.english.pages.terms import days_in, terms_in, words_in
 
 PAGE = r"""(?:letters?|pages?|papers?|documents?|notices?|notes?|forms?|leaflets?|flyers?|posters?|menus?|receipts?
     |bills?|invoices?|statements?|e ?mail|messages?|invitation|sheet|timetable|labels?|tags?|signs?|mail|post)"""
+CARRIED = re.compile(r"\btake((?: \w+){0,2}) (?:with (?:me|us|him|her|them)|along)\b")  # and not swallowed
 NUMBERS = {
     word: number
     for number, words in enumerate(
@@ -98,7 +100,8 @@ _TASKS = {
         |^what\ (?:is|was)\ (?:this|the|that)\ (?:(?:an?\ )?\w+\ ){{0,2}}for$
         |^what\ (?:is|does)\ {_IT}\ (?:telling|tell|asking|ask|want|mean)(?:\ \w+){{0,3}}$
         |^what\ (?:(?:kind|sort|type)\ of\ )?{PAGE}\ is\ (?:this|it)$|^what\ is\ this\ {PAGE}$
-        |^what\ do\ they\ want(?:\ from\ me)?$|^why\ .*\b(?:writ\w+|wrote|sent\ (?:me\ )?this|contact\w+)\b.*
+        |^what\ do\ they\ want(?:\ from\ me)?$
+        |^(?:why|what(?=\ \w+\ they\ .*about$))\ .*\b(?:writ\w+|wrote|sent\ (?:me\ )?this|contact\w+)\b.*
         |summar\w+|gist|sum\ (?:it|this)\ up|main\ points?|(?:subject|topic|purpose)(?=\ of|$)"""
     ),
     Task.FIRST: _rule(r"first|earliest"),
@@ -122,7 +125,8 @@ _WANTS = {
     Want.MANNER: _rule(r"^how"),
     Want.ACTION: _rule(r"^(?:what\ )?(?:do|should|must)\ (?:i|we)(?=\ (?:(?:need|have)\ to\ )?(?:do|need)(?:\ \w+)?$)"),
     Want.PLURAL: _rule(
-        r"^(?:what|which)(?=\ (?:\w+\ )?\w+s\ (?:are|do|can|have|were|did)|\ (?:are|were|is\ (?:there|for))\b)"
+        r"""^(?:what|which)(?=\ (?:\w+\ )?\w+s\ (?:are|do|can|have|were|did)|\ (?:are|were|is\ (?:there|for))\b
+        |\ \w+\ \w+\ (?:have|got)\ for\ )"""
     ),
     Want.WHETHER: _rule(r"^(?:is|are|am|was|were|do|does|did|has|have|can|could|will|would|should|may|any)"),
 }
@@ -130,8 +134,19 @@ _WANTS = {
 _ASIDE = _rule(
     rf"""(?:on|in|of|from|to|does)\ (?:this|the|my)\ (?:\w+\ )?{PAGE}|this\ {PAGE}|(?:on|of)\ (?:this|these)\ \w+
     |(?:this|that|in\ the)\ (?:box|bottle|can|tin|jar|bag|pack\w*|carton|tube|container|product|item|card)
-    |costs?|prices?|altogether|together|add\ up|{_MONEY}|allowed|possible|available|anywhere|options?|choices?"""
+    |costs?|prices?|altogether|together|add\ up|{_MONEY}|allowed|possible|available|anywhere|options?|choices?
+    |sorts?(?!\ code)"""
 )
+
+
+# The words that a page would use.
+_PRINTED_AS = {
+    re.compile(r"(?<=^what)(.*)\bmade (?:of|from|out of)$"): r"\1material",
+    re.compile(r"\b(?:before|without|excluding) (?:the )?(?:vat|tax|gst)\b"): "subtotal",
+    re.compile(r"\bsets? (?:me|us) back\b"): "cost",
+    CARRIED: r"bring\1",
+}
+_NAMING = re.compile(r"\b(?:an?|the|my|our|any|his|her|their|much(?: is| are| was| were| for)?|many|which|what)\b")
 
 
 @dataclass(frozen=True)
@@ -147,6 +162,16 @@ class Asked:
         return terms_in(self.rest)
 
     @property
+    def things(self) -> list[str]:
+        """Those of its terms that follow "the" or the like. A page may put a verb otherwise, but seldom these."""
+        terms = self.terms
+        runs = (
+            takewhile(terms.__contains__, words_in(part.replace(" and ", " ")))
+            for part in _NAMING.split(self.question)[1:]
+        )
+        return list(dict.fromkeys(word for run in runs for word in run))
+
+    @property
     def excludes(self) -> bool:
         """It asks for what lacks something, and the likeliest line is then the one that has it."""
         return bool(
@@ -160,12 +185,13 @@ class Asked:
 
 def asked_in(question: str, picking: bool = False) -> Asked:
     """With `picking`, the words of any other task are taken as words to look for."""
+    for pattern, words in _PRINTED_AS.items():
+        question = pattern.sub(words, question)
     tasks = ((task, found) for task, rule in _TASKS.items() if not picking and (found := rule.search(question)))
     task, found = next(tasks, (Task.PICK, None))
     if task in (Task.LEAST, Task.MOST) and re.match(r"wh(?:en|ere|y)\b", question):
         task, found = Task.PICK, None
     rest = question.replace(found[0], " ") if found else question
-    rest = re.sub(r"\bmade (?:of|from|out of)$", "material", rest) if question.startswith("what") else rest
     want = next((want for want, rule in _WANTS.items() if rule.search(question)), None)
     if want not in (None, Want.CONDITION):
         rest = _WANTS[want].sub(lambda each: "hours" * (each[0] == "hours"), rest.strip())

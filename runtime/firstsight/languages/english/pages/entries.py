@@ -10,6 +10,8 @@ from firstsight.languages.english.facts.money import AMOUNT
 from firstsight.meaning.page import Cell, Mark, Passage, Row, Word
 
 _BARE_PRICE = re.compile(r"\d{1,3}(?:\.\d)?")
+_STOCK_CODE = re.compile(r"[A-Z]{2,}-?\d{2,}[A-Z\d-]*")
+_NO_COST = re.compile(r"\b(?:balance|(?:paid|money) in|credits?|deposits)\b", re.I)
 
 
 class Form(Enum):
@@ -51,6 +53,12 @@ class Entry:
         return found or {len(cells) - 1: price for cell in cells[-1:] if (price := bare_price_in(cell))}
 
     @cached_property
+    def costs(self) -> dict[int, "Price"]:
+        """Those of its prices that are not a statement's running balance, or money that came in."""
+        others = [place for place, heading in self.columns.items() if _NO_COST.search(heading.text)]
+        return {place: price for place, price in self.prices.items() if place not in others}
+
+    @cached_property
     def name(self) -> list[Cell]:
         """Of an item: the words before its first price, less a till's codes."""
         *above, last = self.rows
@@ -59,7 +67,10 @@ class Entry:
         place, price = next(iter(self.prices.items()))
         words = last.cells[place].words
         start = next(index for index, word in enumerate(words) if word is price.words[0])
-        return less_codes([*last.cells[:place], replace(last.cells[place], words=words[:start])])
+        cells = less_codes([*last.cells[:place], replace(last.cells[place], words=words[:start])])
+        while len(cells) > 1 and cells[-1].text.isdigit():  # how many
+            cells.pop()
+        return cells[len(cells) > 1 and is_stock_code(cells[0]) :]
 
 
 @dataclass(frozen=True)
@@ -95,6 +106,10 @@ def less_codes(cells: Iterable[Cell]) -> list[Cell]:
         for cell in cells
     )
     return [cell for cell in bare if cell.words]
+
+
+def is_stock_code(cell: Cell) -> bool:
+    return bool(_STOCK_CODE.fullmatch(cell.text))
 
 
 def _is_a_code(text: str, place: int) -> bool:

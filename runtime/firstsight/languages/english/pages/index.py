@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -69,22 +69,24 @@ class Index:
         return [
             entry
             for before, entry in zip([None, *inside], inside, strict=False)
-            if (entry.form is Form.ITEM and entry.prices and entry.name and not money.is_adjustment(entry.text))
+            if (entry.form is Form.ITEM and entry.costs and entry.name and not money.is_adjustment(entry.text))
             or (entry.form is Form.FIELD and before and before.form is Form.ITEM and _has_unread_price(entry))
         ]
 
     @cached_property
     def adds_up(self) -> bool:
         """Whether a bill's goods come to any sum under them. If not, a line or a figure was missed."""
-        prices = [max(entry.prices.items())[1].cents for entry in self.goods if entry.prices]
+        prices = [max(entry.costs.items())[1].cents for entry in self.goods if entry.costs]
         others = [entry for entry in self.entries if entry not in self.goods]
         totalled = any(closes(entry) and "total" in entry.text.lower() for entry in others)  # unlike a balance
         return not totalled or any(each.cents == sum(prices) for entry in others for each in entry.prices.values())
 
     def by_letters(self, terms: Sequence[str], texts: Sequence[str]) -> np.ndarray:
         """[terms, texts]: how nearly each text holds each term, from 0 to 1."""
-        held = [set(map(stem, terms_in(text))) for text in texts]
-        rows = [[max((likeness(stem(term), word) for word in words), default=0.0) for words in held] for term in terms]
+        held = list(map(_stems_in, texts))
+        rows = [
+            [max((likeness(term, word) for word in words), default=0.0) for words in held] for term in map(stem, terms)
+        ]
         return np.array(rows, np.float32).reshape(len(terms), len(texts))
 
     def by_meaning(self, terms: Sequence[str], texts: Sequence[str]) -> np.ndarray:
@@ -98,6 +100,11 @@ class Index:
             for column, own in enumerate(held):
                 found[wordy, column] = np.max([found[wordy, column], *(near[word] for word in own)], axis=0)
         return found
+
+
+@lru_cache(1024)
+def _stems_in(text: str) -> frozenset[str]:
+    return frozenset(map(stem, terms_in(text)))
 
 
 def closes(entry: Entry) -> bool:

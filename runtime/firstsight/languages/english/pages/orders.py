@@ -8,14 +8,9 @@ import numpy as np
 from firstsight.languages.english.pages.asked import NUMBERS
 from firstsight.languages.english.pages.entries import Entry
 from firstsight.languages.english.pages.index import Index
-from firstsight.languages.english.pages.terms import FILLER, words_in
+from firstsight.languages.english.pages.terms import FILLER, LOOSE, words_in
 
 _JOINTS = frozenset({"and", "or", "plus", "than", "with", "versus", "vs", "the", "between"})
-# They say how a thing is served or asked for, and an item's name need not hold them.
-_SERVINGS = (
-    "cup cups slice slices piece pieces portion portions bowl bowls plate order buy bought pay total spend charge be"
-)
-_LOOSE = frozenset(_SERVINGS.split())
 _LIKE, _AHEAD = 0.6, 0.1
 
 
@@ -55,7 +50,7 @@ def _phrases(index: Index, words: str) -> Iterator[Order]:
             order = Order()
         order.joint = order.joint or word * (word in _JOINTS)
         order.times = max(order.times, number)
-        order.terms += [word] * (not number and word not in FILLER | _JOINTS | _LOOSE)
+        order.terms += [word] * (not number and word not in FILLER | _JOINTS | LOOSE)
     yield from [order] * bool(order.terms)
 
 

@@ -19,6 +19,7 @@ _INTO_A_PRICE = re.compile(r"\b(?:of|is|was|be|at|for|to|by|over|under|than|pay|
 _BULLET = re.compile(r"[-\u2013*\ufffd]")
 _HOURS = re.compile(r"\d[.:]\d\d ?(?:-|\u2013|to) ?\d|\d ?[ap]\.?m\b", re.I)
 _OF_A_COLUMN = re.compile(r"\b(?:qty|quantity|description|desc|items?|amount|price)\b", re.I)
+_OF_NAMES = re.compile(r"description|details|item|product", re.I)  # a heading that is not worth hearing
 _MEASURE = re.compile(r"(?i)\b(?:per|each) ?\d+|\d+ ?(?:g|ml|oz|cl|inch|\")(?!\w)")
 _FEWEST_BARE_PRICES = 4
 _HEADING_WORDS, _NAME_ROWS, _NOTE_ROWS, _SENTENCE_ROWS = 8, 3, 3, 6
@@ -81,7 +82,8 @@ class _Outliner:
         return self._over[index] > _APART * self._pitch_px
 
     def _ends_in_a_price(self, row: Row) -> bool:
-        if not _PRICED.search(row.text) or _HOURS.search(row.text):
+        signed = len(row.cells) > 1 and row.cells[-1].text.startswith(tuple("$£€"))
+        if not _PRICED.search(row.text) or (_HOURS.search(row.text) and not signed):
             return False
         if len(row.cells) == 1 and money.AMOUNT.match(row.text) and names_something(row.text):  # "£5 OFF"
             return False
@@ -200,6 +202,11 @@ class _Outliner:
     def _plain(self, index: int) -> bool:
         return index < len(self._rows) and index not in self._taken and len(self._rows[index].cells) == 1
 
+    def _signs_off(self, index: int) -> bool:
+        """A name, and under it the writer's post."""
+        brief = all(len(row.words) <= 4 and not re.search(r"[\d:]", row.text) for row in self._rows[index:])
+        return brief and index + 2 == len(self._rows) and self._rows[index].text.istitle()
+
     def _runs_on(self, index: int) -> bool:
         """Whether a row's sentence goes on in the next. To cut a sentence short is worse than to join two lines."""
         row, below = self._rows[index : index + 2]
@@ -211,7 +218,7 @@ class _Outliner:
             return False
         if row.text.endswith(",") and len(row.words) <= 4 and self._apart(index + 1):  # a greeting
             return False
-        if hangs(row.text, below.text) or below.text[:1].islower():
+        if hangs(row.text, below.text) or below.text[:1].islower() or self._signs_off(index):
             return True
         if self._apart(index + 1) or NAMED.match(below.text) or (NAMED.match(row.text) and not PROSE.search(row.text)):
             return False
@@ -225,7 +232,7 @@ class _Outliner:
 def _only_figures(row: Row) -> bool:
     """With perhaps a stock code before them."""
     coded = len(row.cells) > 3 and len(row.cells[0].words) < 3 and re.match(r"[A-Za-z]+\d", row.text)
-    return bool(coded) or not names_something(row.text)
+    return not names_something(" ".join(cell.text for cell in row.cells[bool(coded) :]))
 
 
 def _opens_an_item(row: Row) -> bool:
@@ -255,7 +262,8 @@ def _under(top: Row, row: Row, first: bool = False) -> dict[int, Cell]:
             return {}
     if first:
         return {0: found[0]} if 0 in found else {}
-    return {place: each for place, each in found.items() if place or not names_something(row.cells[0].text)}
+    named = {place: each for place, each in found.items() if not _OF_NAMES.fullmatch(each.text)}
+    return {place: each for place, each in named.items() if place or not names_something(row.cells[0].text)}
 
 
 def _off_px(one: Cell, other: Cell) -> float:

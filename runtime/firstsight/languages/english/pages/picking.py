@@ -8,40 +8,43 @@ from firstsight.languages.english.pages import scorer
 from firstsight.languages.english.pages.asked import Asked, Want
 from firstsight.languages.english.pages.entries import Entry, Form
 from firstsight.languages.english.pages.index import Index
-from firstsight.languages.english.pages.terms import days_in
+from firstsight.languages.english.pages.terms import LOOSE, days_in, terms_in
 
-# Chances: that the answer is among what is quoted; that a further line is worth hearing; and that a line is worth
-# offering at all.
-_SURE, _RIVAL, _NEAR = 0.6, 0.08, 0.2
-_NAMED = 0.55  # how nearly a word of the question must be one of an item's, or of a heading's
+# These are chances.
+_SURE = 0.6  # that the answer is among what is quoted
+_FOR_A_RIVAL = 0.06  # more than that for each further line, since several weak lines do not make a strong one
+_RIVAL = 0.12  # that makes a further line worth hearing
+_NEAR = 0.2  # that makes a line worth offering at all
+# These are likenesses of two words.
+_RELATED, _NAMED, _SAME = 0.275, 0.55, 0.7
 _IS_THERE = re.compile(r"(?:is|are|was|were) there\b")
 _MOST_RIVALS, _MOST_WORDS, _MOST_ALIKE, _NEAREST_LINES = 3, 48, 5, 3
 
 
 def picked(index: Index, asked: Asked) -> tuple[list[Entry], bool]:
     """The lines, and whether they are the answer or only the nearest thing to it."""
-    entries = scorer.candidates(index)
-    chances = scorer.chances(scorer.features(index, asked), scorer.stored())
-    best, *rivals = np.argsort(-chances)[:_MOST_RIVALS]
+    found = scorer.chances(scorer.features(index, asked), scorer.stored())
+    chances = dict(zip(scorer.candidates(index), found, strict=True))
+    best, *rivals = sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST_RIVALS]
     if chances[best] < _NEAR:
         return [], False
-    lines, chance = _lines_of(index, asked, entries[best]), chances[best]
-    if not _is_named(index, asked, entries[best]):
-        related = index.by_meaning(asked.terms, [entries[best].text]).max(initial=0) >= _NAMED / 2
-        return lines[:_NEAREST_LINES] * bool(related and entries[best].form is not Form.HEADING), False
-    chosen = lines
-    for place in (place for place in rivals if chances[place] >= _RIVAL):
-        more = [line for line in _lines_of(index, asked, entries[place]) if line not in chosen]
-        if entries[place].form is Form.HEADING and len(more) > 2 and asked.want is not Want.PLURAL:
+    chosen = _lines_of(index, asked, best)
+    nearest = chosen[:_NEAREST_LINES]
+    if not _is_named(index, asked, best):
+        related = index.by_meaning(asked.terms, [best.text]).max(initial=0) >= _RELATED
+        return nearest if related and best.form is not Form.HEADING else [], False
+    outdone, needed = [], _SURE
+    for rival in (each for each in rivals if chances[each] >= _RIVAL):
+        more = [line for line in _lines_of(index, asked, rival) if line not in chosen]
+        if not more or (rival.form is Form.HEADING and len(more) > 2 and asked.want is not Want.PLURAL):
             continue
-        if _outdone(index, asked, entries[place], entries[best]) or not more:
-            chance += chances[place]
-        elif (
-            _is_named(index, asked, entries[place])
-            and len(" ".join(e.text for e in (*chosen, *more)).split()) <= _MOST_WORDS
-        ):
-            chosen, chance = [*chosen, *more], chance + chances[place]
-    return (chosen, True) if chance >= _SURE and not asked.excludes else (lines[:_NEAREST_LINES], False)
+        words = sum(len(line.text.split()) for line in (*chosen, *more))
+        if _outdone(index, asked, rival, best):
+            outdone.append(rival)
+        elif words <= _MOST_WORDS and _is_named(index, asked, rival):
+            chosen, needed = [*chosen, *more], needed + _FOR_A_RIVAL
+    chance = sum(chances.get(entry, 0) for entry in {*chosen, *outdone})
+    return (chosen, True) if chance >= needed and not asked.excludes else (nearest, False)
 
 
 def _is_named(index: Index, asked: Asked, entry: Entry) -> bool:
@@ -50,10 +53,23 @@ def _is_named(index: Index, asked: Asked, entry: Entry) -> bool:
     if entry.form is Form.HEADING and asked.want is Want.WHETHER:
         return bool(near.min(initial=1) >= _NAMED)
     if _IS_THERE.match(asked.question) and len(asked.terms) == 2 and " ".join(asked.terms) in asked.question:
-        return bool(near.min() >= _NAMED / 2)  # a late fee is no annual fee
-    valued = entry in index.goods or asked.want in (Want.NUMBER, Want.PERSON)
-    listed = entry.form is Form.HEADING and any(each.prices for each in index.under(entry))
-    return not (asked.terms and (valued or listed)) or bool(near.max() >= _NAMED)
+        return bool(near.min() >= _RELATED)  # a late fee is no annual fee
+    priced = entry in index.goods or any(each.prices for each in index.under(entry))
+    if priced and asked.want is Want.MONEY and _is_another(index, asked, entry):
+        return False
+    exacting = priced or asked.want in (Want.NUMBER, Want.PERSON)
+    return not (exacting and asked.terms) or bool(near.max() >= _NAMED)
+
+
+def _is_another(index: Index, asked: Asked, entry: Entry) -> bool:
+    """Each has a word that the other lacks, as crispy duck and crispy beef do. "Adult" is still an adult ticket."""
+    things = [thing for thing in asked.things if thing not in LOOSE]
+    if len(things) < 2 or index.by_meaning(things, [f"{index.context_of(entry)} {entry.text}"]).min() >= _SAME:
+        return False
+    if entry.form is Form.HEADING or not entry.prices:
+        return True
+    own = [word for cell in entry.name for word in terms_in(cell.text) if word.isalpha()]
+    return not index.by_letters(own, [asked.rest]).all()
 
 
 def _outdone(index: Index, asked: Asked, rival: Entry, best: Entry) -> bool:

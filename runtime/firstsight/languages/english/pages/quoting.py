@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from firstsight.languages.english.facts.quotations import TAKES_BACK
 from firstsight.languages.english.pages.asked import Asked, Want
-from firstsight.languages.english.pages.entries import Entry, Form, less_codes
+from firstsight.languages.english.pages.entries import Entry, Form, is_stock_code, less_codes
 from firstsight.languages.english.pages.index import Index
 from firstsight.meaning.page import Cell, Passage, Row, Word
 
@@ -63,7 +63,7 @@ def _parts(index: Index, asked: Asked, entry: Entry, listing: bool) -> Iterator[
     sizes = columns_named(index, asked.terms, entry)
     if index.is_bill and entry in index.goods:
         # A line's last figure is what it came to. Those before it say how.
-        *_, price = entry.prices.values()
+        *_, price = entry.costs.values()
         single = len(set(re.findall(r"\d+[.,]\d\d", row.text))) == 1 and not re.search(
             r"(?<![\d.])[2-9] ?[xX*@]", row.text
         )
@@ -79,10 +79,9 @@ def _parts(index: Index, asked: Asked, entry: Entry, listing: bool) -> Iterator[
 
 def _figures(entry: Entry) -> list[Cell]:
     """As far as the last price, less a till's codes."""
-    row, headed = entry.rows[-1], entry.headed()
-    return [
-        each for cell, each in zip(row.cells[: max(entry.prices) + 1], headed.cells, strict=False) if less_codes([cell])
-    ]
+    cells = entry.rows[-1].cells[: max(entry.prices) + 1]
+    headed = zip(cells, entry.headed().cells, strict=False)
+    return [each for cell, each in headed if less_codes([cell]) and (cell in entry.name or not is_stock_code(cell))]
 
 
 def _passage(rows: list[Row], block: int) -> Passage:

@@ -3,7 +3,7 @@
 import re
 
 from firstsight.languages.english import cautions, facts, subjects
-from firstsight.languages.english.pages.asked import Task, Want, asked_in
+from firstsight.languages.english.pages.asked import CARRIED, Task, Want, asked_in
 from firstsight.languages.english.pages.index import Index
 from firstsight.languages.english.pages.terms import terms_in
 from firstsight.languages.english.understanding import forms, print_wanted
@@ -57,7 +57,9 @@ def is_open(query: Query) -> bool:
         return False
     if query.intent is Intent.VERIFY and query.fact:  # "is this a receipt?"
         return False
-    if fact in (Fact.EXPIRY, Fact.WARNING, Fact.PASSWORD, Fact.LINK, Fact.WORD):  # a WORD that is named is a nutrient
+    if fact is Fact.WORD:  # a nutrient, whose finder would give all fat for one kind of it
+        return bool(re.search(r"\b(?:\w*saturated|trans|added)\b", question))
+    if fact in (Fact.EXPIRY, Fact.WARNING, Fact.PASSWORD, Fact.LINK):
         return False
     if fact in (Fact.DOSE, Fact.INGREDIENTS, Fact.COOKING):  # whose words have everyday senses too
         return True
@@ -97,7 +99,7 @@ def has_another_way(query: Query) -> bool:
     if fact is Fact.DATE:
         return bool(re.search(r"\bdated?\b", query.question))
     if fact in _NAMES:
-        return not re.search(r"\b(?:i|we)\b.*\b(?:to|for|make)\b", query.question)
+        return not re.search(r"\b(?:i|we)\b.*\b(?:to|for|make)\b|\w's name", query.question)
     partly = fact in (None, Fact.TOTAL, Fact.PRICE, Fact.DOSE, Fact.INGREDIENTS, Fact.WORD)
     return not partly or bool(_WHAT_IT_IS.fullmatch(query.question))
 
@@ -109,10 +111,12 @@ def named_subject(query: Query) -> Subject | None:
 
 def subject_on(page: Page, query: Query) -> Subject | None:
     """The head takes many a plain question about a page for a dangerous one. So the print must bear its guess out."""
-    if named := named_subject(query):
-        return named
     text = " ".join(row.text for row in page.rows).lower()
     signs = cautions.signs_in(text)
+    if CARRIED.search(query.question) and not signs.dose_of_medicine:
+        return subjects.by_keyword(asked_in(query.question).question)
+    if named := named_subject(query):
+        return named
     if signs.dose_of_medicine and (query.subject or query.fact is Fact.DOSE):
         return Subject.MEDICINE
     if query.subject and re.search(r"\b(?:ok|okay|all ?right|fine|safe|harm\w*|hurt|risk\w*)\b", query.question):

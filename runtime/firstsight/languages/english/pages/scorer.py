@@ -3,6 +3,7 @@
 import json
 import re
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +19,8 @@ STORED = Path(__file__).with_name("weights.json")
 VERSION = 1
 # Evidence against a line. The fit may not turn these round, nor the others, which would only hold for its own pages.
 AGAINST = frozenset({
-    "a section, for one value", "a bare heading", "another item", "unreadable", "a word is nowhere", "on another day",
-    "lacks the value", "names nobody, or no place", "whether", "any line",
-    "a hint, where a word is nowhere",
+    "any line", "whether", "a word is nowhere", "a thing is nowhere", "another of the kind", "on another day",
+    "lacks the value", "names nobody, or no place", "a section, for one value", "a bare heading",
 })  # fmt: skip
 
 _NUMBER = rf"(?:\d|\b(?:{'|'.join(word for word in NUMBERS if word not in ('a', 'an'))})\b)"
@@ -59,27 +59,19 @@ def features(index: Index, asked: Asked) -> dict[str, np.ndarray]:
     """For each candidate. A heading stands for all that is under it."""
     entries = candidates(index)
     sections = [index.under(entry) if entry is not index.title else [] for entry in entries]
-    found = _meaning(index, asked, entries) | _words(index, asked, entries) | _value(asked, entries, sections)
+    meaning = index.vectors([entry.text.lower() for entry in entries]) @ index.vectors([asked.question])[0]
     section, whether = np.array(list(map(bool, sections))), asked.want is Want.WHETHER
-    return found | {
+    return {
         "any line": np.ones(len(entries)),
+        "meaning": meaning,
+        "meaning, above the page's": meaning - np.median(meaning),
+        **_words(index, asked, entries),
+        **_value(asked, entries, sections),
         "whether": np.full(len(entries), whether),
-        "whether, by its words": found["words"] * whether,
-        "a hint, where a word is nowhere": found["hints at the value"] * found["a word is nowhere"],
-        "a section": section,
         "a section, for several things": section * (asked.want is Want.PLURAL),
         "a section, for one value": section * (asked.want in _VALUES or whether),
         "a bare heading": np.array([entry.form is Form.HEADING for entry in entries]) & ~section,
-        "a sentence": np.array([entry.form is Form.PROSE for entry in entries]),
-        "another item": np.array([entry.form is Form.ITEM for entry in entries]) * (1 - found["its rarest word"]),
-        "unreadable": np.array([np.mean([not word.sure for word in entry.rows[-1].words]) for entry in entries]),
     }
-
-
-def _meaning(index: Index, asked: Asked, entries: list[Entry]) -> dict[str, np.ndarray]:
-    question = index.vectors([asked.question])[0]
-    meaning = index.vectors([entry.text.lower() for entry in entries]) @ question
-    return {"meaning": meaning, "meaning, short of the best": meaning - meaning.max()}
 
 
 def _words(index: Index, asked: Asked, entries: list[Entry]) -> dict[str, np.ndarray]:
@@ -95,12 +87,20 @@ def _words(index: Index, asked: Asked, entries: list[Entry]) -> dict[str, np.nda
     weights *= 1 - 0.6 * index.by_letters(terms, [index.title.text if index.title else ""])[:, 0]
     shares = weights / (weights.sum() or 1)
     own = ([word for word in terms_in(text) if word.isalpha()] for text in texts)
+    said = np.array([index.by_letters(words, [asked.rest]).mean() if words else 0 for words in own])
+    things = [terms.index(thing) for thing in asked.things]
+    lacks_a_thing = 1 - np.maximum(near, index.by_meaning(terms, contexts))[things].min(axis=0, initial=1)
+    priced = np.array([any(each.prices for each in (entry, *index.under(entry))) for entry in entries])
+    pairs = list(map(" ".join, pairwise(terms)))
     return {
-        "words": shares @ letters,
-        "words of its context": shares @ np.maximum(index.by_letters(terms, contexts) - letters, 0),
         "its rarest word": (near * weights[:, None]).max(axis=0, initial=0),
-        "its own words were said": np.array([index.by_letters(w, [asked.rest]).mean() if w else 0 for w in own]),
+        "its own words were said": said,
+        "words in a row": np.array([any(pair in text.lower() for pair in pairs) for text in texts]),
+        "words of its context": shares @ np.maximum(index.by_letters(terms, contexts) - letters, 0),
+        "whether, by its words": shares @ letters * (asked.want is Want.WHETHER),
         "a word is nowhere": np.full(len(entries), 1 - near.max(axis=1).min(initial=1)),
+        "a thing is nowhere": np.full(len(entries), 1 - near[things].max(axis=1).min(initial=1)),
+        "another of the kind": priced * lacks_a_thing * (1 - said),
         "no words to go by": np.full(len(entries), not terms),
         "on the day": on_the_day,
         "on another day": np.array([bool(asked.days and each) for each in days]) & ~on_the_day,
@@ -119,7 +119,6 @@ def _value(asked: Asked, entries: list[Entry], sections: list[list[Entry]]) -> d
     elif asked.want is Want.MONEY:
         valued = np.maximum(valued, [any(each.prices for each in parts) for parts in whole])
     return {
-        "has the value": valued,
         "lacks the value": (1 - valued) * (asked.want in _VALUES),
         "hints at the value": hinted,
         "names nobody, or no place": (1 - hinted) * (asked.want in (Want.PERSON, Want.PLACE)),

@@ -15,7 +15,8 @@ from firstsight.meaning.queries import Fact, Target
 from firstsight.meaning.reckonings import Operation, Priced, Reckoning
 
 _OPERATIONS = {Task.LEAST: Operation.LEAST, Task.MOST: Operation.MOST, Task.DIFFERENCE: Operation.DIFFERENCE}
-_ANY = """item items meal menu option buy bought order ordered pay paid charged sell food service course"""
+_ANY = """item items line meal menu option buy bought order ordered pay paid payment purchase transaction went charged
+sell food service course"""
 _ANYTHING = frozenset([*_ANY.split(), *NUMBERS])
 _SAME_KIND, _RELATED = 0.6, 0.8
 _MOST_LISTED = 10
@@ -49,23 +50,24 @@ def reckoned(index: Index, asked: Asked) -> Reply | None:
 
 def _ranked(index: Index, asked: Asked, heading: Entry | None, entries: list[Entry]) -> Reply:
     found = {entry: _priced(index, asked.terms, entry) for entry in entries}
-    items = sorted((item for item in found.values() if item), key=lambda item: item.cents)
+    sign = 1 if asked.task in (Task.UNDER, Task.LEAST) else -1
+    items = sorted(filter(None, found.values()), key=lambda item: sign * item.cents)
     doubtful = len(items) < len(entries) or not index.adds_up
     if asked.task in (Task.UNDER, Task.OVER):
-        sign = 1 if asked.task is Task.UNDER else -1
         within = [entry for entry, item in found.items() if item and sign * item.cents <= sign * asked.figure]
         return replace(listed(index, asked, within), doubtful=doubtful) if within else Reply(doubtful=doubtful)
-    items = [item for item in (items if asked.task is Task.LEAST else items[::-1]) if item.cents > 0]
+    items = [item for item in items if item.cents > 0]
     if len(items) < 2 or (asked.task is Task.DIFFERENCE and len(entries) > 2):
         return listed(index, asked, entries)
-    reckoning = Reckoning(
-        _OPERATIONS[asked.task], tuple(items), _written(items[0].cents - items[1].cents, items), False
-    )
-    return Reply(
-        reckoning=replace(reckoning, heading=plain(heading.rows[0].words, heading) if heading else None),
-        partial=True,
-        doubtful=doubtful,
-    )
+    # A price that is in doubt is never said, but its guess shows whether it could have won.
+    unsure = [entry for entry, item in found.items() if not item]
+    if rivals := [each for each in unsure if any(sign * p.cents < sign * items[0].cents for p in each.costs.values())]:
+        leader = next(entry for entry, item in found.items() if item is items[0])
+        return replace(listed(index, asked, [leader, *rivals]), unreckoned=True)
+    margin = _written(items[0].cents - items[1].cents, items)
+    title = plain(heading.rows[0].words, heading) if heading else None
+    reckoning = Reckoning(_OPERATIONS[asked.task], tuple(items), margin, named=False, heading=title)
+    return Reply(reckoning=reckoning, partial=True, doubtful=doubtful)
 
 
 def listed(index: Index, asked: Asked, entries: Sequence[Entry]) -> Reply:
@@ -149,9 +151,9 @@ def _scope(index: Index, asked: Asked) -> tuple[Entry | None, list[Entry]]:
 
 def _priced(index: Index, terms: Sequence[str], entry: Entry) -> Priced | None:
     """None unless one sure price is meant."""
-    if entry.form is not Form.ITEM or not entry.prices:
+    if entry.form is not Form.ITEM or not entry.costs:
         return None
-    places = columns_named(index, terms, entry) or list(entry.prices)[-1 if index.is_bill else 0 :]
+    places = columns_named(index, terms, entry) or list(entry.costs)[-1 if index.is_bill else 0 :]
     price, row = entry.prices[places[0]], entry.rows[-1]
     several = len(re.findall(r"\d[.,]\d\d|[$£€]\d+\b(?![.,])", row.cells[places[0]].text)) > 1 and not index.is_bill
     if (

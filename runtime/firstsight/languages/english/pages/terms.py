@@ -2,15 +2,21 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _FILLER = """a an the this that these those it its they them their there here i me my you your we our us he she his her
 him one ones i'm i've i'll i'd we'd is are was were be been being am do does did has have had can could will would
 should shall may might must need needs want know tell see say says said show shows mention find get got getting what
 which who whose when where why how whether if or and but so not no just also now still really much many any some
-anything something kind kinds type types sort sorts of on in at to for from with about by as into out up down than then
+anything something kind kinds type types of on in at to for from with about by as into out up down than then
 please don't can't doesn't isn't didn't able go goes going come comes happen happens thing things list read all else
 other today ever between dish dishes let like mean means put"""
 FILLER = frozenset(_FILLER.split())
+# They say how a thing is served or asked for, and an item's name need not hold them.
+_SERVINGS = (
+    "cup cups slice slices piece pieces portion portions bowl bowls plate order buy bought pay total spend charge"
+)
+LOOSE = frozenset(_SERVINGS.split())
 # What tills, menus and notices call things, where the encoder does not know that it is the same.
 _FAMILIES = """tax vat gst; discount disc savings saved save coupon voucher promo; qty quantity item
 cashier operator server served serve waiter waitress salesperson staff clerk till; cash tendered tender
@@ -20,7 +26,8 @@ dessert pudding sweet afters dolci; starter appetiser appetizer antipasti; main 
 shut close closed closing; open opening; kid child children; senior pensioner concession; toilet bathroom restroom wc
 wifi internet; phone call ring dial telephone; wage salary; dog pet; reply respond rsvp; wear dress
 fabric material cotton polyester wool nylon linen silk elastane viscose acrylic leather ingredients
-store keep storage refrigerate"""
+store keep storage refrigerate; appeal challenge contest dispute; portion serving; doctor dr gp
+start begin; finish end; plate registration; cancel rearrange reschedule"""
 _COURSES = {
     heading: course
     for course, headings in {
@@ -47,6 +54,7 @@ def terms_in(text: str) -> list[str]:
     return list(dict.fromkeys(word for word in bare if len(word) > 1 or word.isdigit()))
 
 
+@lru_cache(4096)
 def stem(word: str) -> str:
     short = re.sub(r"(?<=[a-z]{3})(?:ies|ied|y|(?<!s)s)$", "", word)
     return re.sub(r"(?<=[a-z]{3})(?:(?<=([b-df-hj-np-tv-z]))\1)?(?:ing|ed|e)$", "", short)
