@@ -173,6 +173,18 @@ def train_fusion(captions: Path, out: Path, preset: str, ranker: Path | None, qa
     click.echo(f"Fitted to {count} photos and saved in {out}. Give it to export as --fusion.")
 
 
+@train.command("roles")
+@bundle_option
+def train_roles(bundle_path: Path | None) -> None:
+    """Fit, in place, the head that tells a label's brand, kind and flavour from the rest of its print."""
+    from firstsight.engines.encoder import Encoder
+    from firstsight.languages.english.roles import STORED
+    from firstsight_export.trust import roles
+
+    roles.fit(Encoder(open_bundle(bundle_path, build=True)), STORED)
+    click.echo(f"Saved in {STORED}.")
+
+
 @train.command("intents")
 @click.argument("questions", type=_FILE)
 @bundle_option

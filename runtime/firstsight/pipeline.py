@@ -63,7 +63,7 @@ def steps(context: Context) -> Iterator[Step]:
         if query.intent in modes.OF_PRINT:
             yield from modes.OF_PRINT[query.intent](context, query)
             return
-    view.check()
+    view.check(modes.HARMLESS_FLAWS.get(query.intent, ()) if isinstance(query, Query) else ())
     yield Seen(view.scene)
     if isinstance(query, Query):
         refusal = policy.refusal_in_view(view.scene, context.headline())

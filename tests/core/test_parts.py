@@ -18,10 +18,11 @@ from firstsight.bundle.thresholds import ModelTrust
 from firstsight.hearing.ears import Ears
 from firstsight.hearing.whisper import Hypothesis, Transcription
 from firstsight.meaning import statements
+from firstsight.meaning.answers import Answer
 from firstsight.meaning.catalogue import built_in
 from firstsight.meaning.events import Dropped, Request, Sentence, Utterance
 from firstsight.meaning.queries import Intent, Query, Target
-from firstsight.meaning.statements import ModelStatement, Naming, NotSeen, Quote, Ruling, Statement, YesOrNo
+from firstsight.meaning.statements import ModelStatement, Naming, NotSeen, Quote, Ruling, Statement
 from firstsight.model import Completion, Handle, Prompt
 from firstsight.model.fused import FusedModel
 from firstsight.pipeline import Pipeline
@@ -46,11 +47,10 @@ class StandIn:
         return Handle(None)
 
     def complete(self, asked, cancel):
-        replies = (" cat is asleep." if prompt.opener == "The" else " asleep." for _, prompt in asked)
-        return [Completion(reply, True, ((0, 1.0),)) for reply in replies]
+        return [Completion(" asleep.", True, ((0, 1.0),)) for _ in asked]
 
     def score(self, asked, texts, cancel):
-        return [[0.0, -50.0] for _ in asked]
+        return [[0.0 if text in (" Yes", " asleep") else -50.0 for text in texts] for _ in asked]
 
     def forget(self): ...
 
@@ -80,8 +80,8 @@ class Toy:
                 text = " ".join([*things, *map(self.SIDES.get, statement.place.sides)])
             case NotSeen():
                 text = f"nix {statement.target.words}"
-            case YesOrNo():
-                text = "jo" if statement.margin > 0 else "nix"
+            case Answer():
+                text = statement.words or ("jo" if statement.yes else "nix")
             case Quote():
                 text = f"legu {printed.spoken(statement.passage.text)}"
             case ModelStatement():  # so that any which the policy let by would be heard
@@ -132,8 +132,7 @@ def test_a_new_language_describes_finds_and_answers_with_no_english(toy):
 
 
 def test_the_model_s_english_is_never_spoken_to_a_listener_of_another_language(toy):
-    assert Dropped("The cat is asleep.", "another language") in events(toy, CAT, "ask", "ke")
-    assert spoken(toy, CAT, "ask", "ke") == ["tolu", "miru zan"]
+    assert spoken(toy, CAT, "ask", "ke") == ["tolu"]
 
 
 def test_english_print_is_still_read_to_a_listener_of_another_language(toy, tmp_path):
@@ -145,7 +144,7 @@ def test_a_new_model_is_heard_but_hedged_since_it_has_no_measured_trust(english)
     said = sentences(english, CAT) + sentences(english, CAT, "ask", "What is the cat doing?")
     assert [(each.text, each.hedged) for each in said if each.source == "model"] == [
         ("The cat may be asleep.", True),
-        ("My best guess: the cat is asleep.", True),
+        ("Possibly asleep.", True),
     ]
 
 
@@ -249,7 +248,7 @@ def stages(english, monkeypatch):
     count(view, "decode")
     count(tools.sight, "see")
     count(tools.model, "look")
-    for name in ("_read", "label", "top"):
+    for name in ("_read", "skim", "top"):
         count(tools.reader, name)
     return runs
 
@@ -262,7 +261,7 @@ def receipt(path, total):
 def test_a_further_question_repeats_no_stage(english, stages, tmp_path):
     path = receipt(tmp_path / "receipt.bmp", "5.35")
     answers = [spoken(english, path, "ask", question) for question in QUESTIONS]
-    assert [stages[name] for name in ("see", "_read", "label", "top", "look")] == [1] * 5
+    assert [stages[name] for name in ("see", "_read", "skim", "top", "look")] == [1] * 5
     stages.clear()
     assert [spoken(english, path, "ask", question) for question in QUESTIONS] == answers
     assert not stages

@@ -13,7 +13,7 @@ SPEAKING = (
     *("modes/", "policy/", "view/", "model/", "meaning/", "dialogue/", "hub/", "vision/", "reading/", "teaching/"),
     *("languages/__init__.py", "pipeline.py", "api.py"),
 )
-THE_MODELS_OWN = "model/prompts.py"
+THE_MODELS_OWN = {"model/prompts.py", "model/asking.py"}
 SENTENCE = re.compile(r"\s*[A-Z][a-z']*(?: [\w',]+)+[.?!]|.*\b(?:ahead|on your) \w")
 
 
@@ -59,4 +59,4 @@ def test_what_decides_holds_no_english():
         texts = (node for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
         if path.startswith(SPEAKING):
             found += [(path, node.value) for node in texts if node not in exempt and SENTENCE.match(node.value)]
-    assert {path for path, _ in found} == {THE_MODELS_OWN}, found
+    assert {path for path, _ in found} == THE_MODELS_OWN, found

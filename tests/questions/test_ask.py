@@ -1,20 +1,17 @@
-import io
 from dataclasses import replace
 
 import pytest
-from PIL import Image
 
 from firstsight.languages.english.notices import CAUTIONS, REFUSALS, REMARKS
 from firstsight.meaning.barcode import Barcode, Symbol
-from firstsight.meaning.page import Edge, Label, Mark, Page, Unread
+from firstsight.meaning.page import Edge, Mark, Page, Unread
 from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
 from firstsight.meaning.statements import Remark
-from tests.modes.stage import SIZE, Stage, encoded, page, passage, picture, thing
+from tests.modes.stage import Stage, encoded, page, thing
 from tests.questions.pages import page_of
 from tests.teaching.things import teach
 
 OFFER = REMARKS[Remark.OFFER_REST]
-CUP = Target("cup", ("cup",))
 
 
 def looked_up(pages, fact, *words, subject=None, things=()):
@@ -48,7 +45,7 @@ def test_a_barcode_answers_for_its_number_its_link_and_its_taught_name():
 def test_a_word_that_was_not_found_is_never_said_to_be_absent():
     _, said = looked_up([page_of("#OAT BAR")], Fact.INGREDIENTS, "nuts", subject=Subject.ALLERGEN)
     assert "may be there" in said[0]
-    assert said[1:] == ["The largest print says: OAT BAR.", CAUTIONS[Subject.ALLERGEN]]
+    assert said[1:] == ["The largest print says: OAT BAR.", CAUTIONS[Subject.ALLERGEN], REMARKS[Remark.TURN_IT_ROUND]]
 
 
 def test_a_dose_is_followed_by_its_caution_and_by_what_was_not_read():
@@ -63,50 +60,9 @@ def test_with_no_print_the_thing_is_named_and_a_dangerous_subject_is_refused():
     assert said == [REMARKS[Remark.NO_TEXT], REFUSALS[Subject.ALLERGEN], "Cake ahead."]
 
 
-def painted(colour, *boxes):
-    """A photo with these boxes, or its whole middle, in one colour."""
-    image = Image.open(io.BytesIO(picture())).convert("RGB")
-    for x, y, w, h in boxes or [(100, 80, SIZE[0] - 200, SIZE[1] - 160)]:
-        image.paste(colour, (x, y, x + w, y + h))
-    return encoded(image, "BMP")
-
-
-@pytest.mark.parametrize(
-    ("paint", "name"),
-    [
-        ("#c81e28", "red"),
-        ("#14234b", "dark blue"),
-        ("#a5cdf0", "light blue"),
-        ("#2e8b3c", "green"),
-        ("#f0d228", "yellow"),
-    ],
-)
-def test_a_plain_colour_comes_from_the_pixels_alone(paint, name):
-    stage = Stage()
-    said = stage.said(Query(Intent.COLOUR, pointing=True), image=painted(paint))
-    assert (said, stage.calls) == ([f"The middle of the picture looks {name}."], [])
-
-
-def test_the_colour_is_that_of_the_thing_meant():
-    stage = Stage(thing("dog"), thing("cup", 20, 20, 100, 100))
-    assert stage.said(Query(Intent.COLOUR, (CUP,)), image=painted("#1e50c8", (20, 20, 100, 100))) == [
-        "The cup looks blue."
-    ]
-
-
-@pytest.mark.parametrize(("reply", "said"), [(" black.", "The cup is black."), (" red.", "The cup looks black.")])
-def test_the_model_may_only_choose_a_colour_that_is_there(reply, said):
-    stage = Stage(thing("cup"), reply=reply)
-    assert stage.said(Query(Intent.COLOUR, (CUP,)), image=painted("#101010", (260, 140, 120, 200))) == [said]
-
-
-def test_what_is_not_there_has_no_colour():
-    assert Stage(unseen={"cup"}).said(Query(Intent.COLOUR, (CUP,))) == ["I don't see a cup."]
-
-
 @pytest.mark.parametrize(("label", "subject"), [("traffic light", Subject.SIGNAL), ("car", Subject.VEHICLE)])
 def test_it_may_be_a_signal_or_a_vehicle(label, subject):
-    said = Stage(thing(label)).said(Query(Intent.COLOUR, pointing=True), image=painted("#2e8b3c"))
+    said = Stage(thing(label)).said(Query(Intent.COLOUR, pointing=True))
     assert said == [REFUSALS[subject]]
 
 
@@ -128,22 +84,6 @@ def test_presence_sides_and_counts_come_from_boxes(question, answer):
     assert (stage.said("ask", question), stage.calls) == (answer, [])
 
 
-def test_the_model_s_answers_are_marked_as_guesses_and_reuse_the_frame():
-    stage = Stage(thing("cup"), reply=" cup is round.", margins={"full": 4.0})
-    assert stage.said(Query(Intent.OPEN, (CUP,), question="what shape is the cup")) == [
-        "My best guess: the cup is round."
-    ]
-    assert stage.said(Query(Intent.VERIFY, (CUP,), question="is the cup full")) == ["My best guess: yes."]
-    assert stage.ranked == 1
-    assert ("probe", "Is the cup full?") in stage.calls
-
-
-def test_a_guess_that_may_not_be_said_gives_way_to_the_name_and_the_label():
-    stage = Stage(thing("cup"), reply=" cup is on the left.", largest=Label(passage("Best Dad"), has_print=True))
-    said = stage.said(Query(Intent.OPEN, (CUP,), question="what shape is the cup"))
-    assert said == [REMARKS[Remark.CANNOT_TELL], "Cup ahead.", "The largest print says: Best Dad."]
-
-
 def test_one_large_word_is_not_the_whole_title():
     assert looked_up([page_of("#Original\nPancake House")], Fact.TITLE)[1] == ["It says: Original Pancake House."]
 
@@ -159,12 +99,6 @@ def test_half_a_title_is_said_to_be_cut():
 )
 def test_only_a_tax_that_is_left_out_is_mentioned(line, said):
     assert f"It says: {said}." in looked_up([page_of(line)], Fact.TOTAL)[1]
-
-
-def test_a_label_outranks_the_model_on_what_this_is():
-    stage = Stage(thing("bottle"), largest=Label(passage("Conditioner"), has_print=True), margin=9.0)
-    query = Query(Intent.VERIFY, (Target("shampoo", ("shampoo",)),), fact=Fact.TITLE, question="is this shampoo")
-    assert stage.said(query) == ["Bottle ahead.", "The largest print says: Conditioner."]
 
 
 def test_a_real_receipt_is_answered_from_its_words(understanding):

@@ -19,7 +19,7 @@ from firstsight_export.answers.question import Question
 from firstsight_export.answers.questions import made
 from firstsight_export.answers.verdicts import Verdict
 from firstsight_export.progress import reported
-from firstsight_export.trust import claims, fitting, roles
+from firstsight_export.trust import claims, fitting
 from firstsight_export.workshop import digest
 
 log = logging.getLogger(__name__)
@@ -37,8 +37,8 @@ def calibrated(
     count = len(questions) // _QUESTIONS_A_PACKAGE if packages is None else packages
     questions += claims.about_packages(count, backdrops)
     with Pipeline(bundle, backend) as pipeline:
-        before, head = pipeline.model.trust, roles.fitted(pipeline.tools.encoder)
-        pipeline.model.trust = before.model_copy(update={"answers": AnswerTrust(judges={}, roles=head)})
+        before = pipeline.model.trust
+        pipeline.model.trust = before.model_copy(update={"answers": None})  # so that nothing is judged yet
         job = digest(
             version("firstsight"), bundle.manifest.files, pipeline.backend, [(q.picture, q.text) for q in questions]
         )
@@ -47,7 +47,7 @@ def calibrated(
     if not fits:
         progress.unlink(missing_ok=True)
         raise FirstsightError(f"{len(questions)} questions are too few to measure anything. The bundle is as it was.")
-    trust = AnswerTrust(judges={kind: fit.judge for kind, fit in fits.items()}, roles=head)
+    trust = AnswerTrust(judges={kind: fit.judge for kind, fit in fits.items()})
     bundle.with_trust(before.model_copy(update={"answers": trust}))
     progress.unlink(missing_ok=True)
     return trust, {kind.value: fits[kind].counts if kind in fits else [] for kind in Kind}

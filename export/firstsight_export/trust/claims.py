@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from firstsight.meaning.answers import Answer
+from firstsight.meaning.answers import Kind as AnswerKind
 from firstsight.meaning.events import Request
 from firstsight.meaning.queries import Query
 from firstsight.meaning.scene import Support
@@ -17,6 +18,8 @@ from firstsight_export.answers.question import Key, Kind, Question
 from firstsight_export.answers.verdicts import Verdict, verdict
 from firstsight_export.trust.packages import Package, drawn
 
+_CLOSED = ("choice", "yes or no", "colour")  # where a name is a way out, and says nothing of how well things are named
+_BLURS = ("out of focus", "shaken")
 _WORDINGS: dict[str, tuple[Kind, tuple[str, ...]]] = {
     "kind": ("thing", ("What is this?", "What's in this {container}?", "What is this product?")),
     "variety": ("flavour", ("What kind of {kind} is this?", "What flavor is this?", "What type of {kind} is this?")),
@@ -43,6 +46,8 @@ def proposed(pipeline: Pipeline, question: Question) -> list[Proposed]:
     """Empty if another mode would answer, or if the question or the picture would be refused."""
     context = pipeline.context(Request(question.image(), "ask", question.text))
     tools = pipeline.tools
+    if question.kind == "colour" and question.spoil in _BLURS:  # which may well keep the colour
+        return []
     asked = tools.understanding.question(question.text)
     query = context.policy.admit(asked) if asked else None
     if not (isinstance(query, Query) and answer.takes(query)):
@@ -53,7 +58,8 @@ def proposed(pipeline: Pipeline, question: Question) -> list[Proposed]:
         return []
     judged = []
     for each in answer.proposals(context, query):
-        if not context.policy.forbidden(each):
+        named_instead = each.kind in (AnswerKind.NAME, AnswerKind.PRINTED) and question.kind in _CLOSED
+        if not (named_instead or context.policy.forbidden(each)):
             stated = replace(each, support=Support.SURE, named=False)
             said = " ".join(one.text for one in tools.language.sentences(stated, tools.catalogue, tools.printed))
             found = verdict(question, said)

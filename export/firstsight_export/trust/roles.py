@@ -6,15 +6,15 @@ import numpy as np
 import tomlkit
 from sklearn.linear_model import LogisticRegression
 
-from firstsight.bundle.thresholds import Roles
 from firstsight.engines.encoder import Encoder
+from firstsight.languages.english.roles import VERSION
 from firstsight.meaning.catalogue import Trait, built_in, listed
 from firstsight_export import english
 
 _GOODS = ("drink", "toiletries", "cleaning_product")
 
 
-def fitted(encoder: Encoder) -> Roles:
+def fit(encoder: Encoder, out: Path) -> None:
     stored = tomlkit.parse(Path(__file__).with_name("roles.toml").read_text(encoding="utf-8")).unwrap()
     phrases = {phrase: role for role, text in stored.items() for phrase in listed(text)}
     catalogue = built_in()
@@ -23,5 +23,6 @@ def fitted(encoder: Encoder) -> Roles:
     phrases = {english.names().name(each): "kind" for each in goods if not catalogue.is_a(each, "fruit")} | phrases
     head = LogisticRegression(C=20, class_weight="balanced", max_iter=1000)
     head.fit(encoder.embed(list(phrases)), list(phrases.values()))
-    rows = np.column_stack([head.coef_, head.intercept_]).round(3)
-    return dict(zip(head.classes_.tolist(), rows.tolist(), strict=True))
+    with out.open("wb") as file:
+        weights, bias = head.coef_.astype(np.float32), head.intercept_.astype(np.float32)
+        np.savez(file, version=VERSION, roles=head.classes_, weights=weights, bias=bias)

@@ -107,10 +107,6 @@ class Doubts(Frozen):
     least_share: float  # of the frame. It cannot see a smaller thing, and makes its detail up
 
 
-# What a row of a label is there for, such as its "brand": weights on the sentence encoder's vector, and then a bias.
-Roles = dict[str, list[float]]
-
-
 class AnswerTrust(Frozen):
     """What `calibrate` fits: for each kind of question, whether a proposed answer is right."""
 
@@ -118,7 +114,6 @@ class AnswerTrust(Frozen):
 
     version: Literal[1] = 1
     judges: dict[str, Judge]
-    roles: Roles = {}
 
 
 class ModelTrust(Frozen):

@@ -136,6 +136,11 @@ def of_print(code: str = ENGLISH) -> PrintLanguage:
     return _part(code, "reader").Reader()
 
 
+def label_roles(vectors: np.ndarray, code: str = ENGLISH) -> list[dict[str, float]]:
+    """For each row of print, the chance that it is a "brand", a "kind", a "variety", "filler" or an "order"."""
+    return _part(code, "roles").chances(vectors)
+
+
 def tongue(code: str, catalogue: Catalogue) -> Tongue:
     return _part(code, "claims").Tongue(load(code).names(catalogue))
 

@@ -20,6 +20,8 @@ _LEAD_IN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NO_REPLY = re.compile(r"(?:yes|no|none|nothing|unknown|un(?:answerable|suitable|clear)|blurr?\w*|sorry|i)\b.*|", re.I)
+_IS_THIS = re.compile(r"(?:is|are) (?:this|that|it|these|those) (?:an? |the |some )?(.+)")
+_OF_A_THING = re.compile(r"(.+?) (?:is|are|has|have)\b")
 _BRAND = re.compile(r"\b(?:brands?|make|makes|maker|company|manufacturer)\b")
 _VARIETY = re.compile(r"\b(?:kinds?|types?|sorts?|variety|flavou?r\w*|scent|fragrance)\b")
 _PAIRS = "open/closed wet/dry clean/dirty indoors/outdoors inside/outside day/night"
@@ -66,6 +68,13 @@ class Asking:
         named = query.intent in (Intent.IDENTIFY, Intent.DESCRIBE) or query.fact is Fact.TITLE
         return Wanted.THING if named else Wanted.OTHER
 
+    def asks_what(self, query: Query) -> bool:
+        return "what" in query.question.split()
+
+    def named_in(self, query: Query) -> str:
+        """The last words of "is this green tea"."""
+        return match[1] if (match := _IS_THIS.fullmatch(query.question)) else ""
+
     def prompt(self, question: str, print_: Sequence[str] = ()) -> Prompt:
         told = f"The text in the image is: {', '.join(print_)}\n" * bool(print_)
         return Prompt(f"{told}{_asked(question)}\n{_BRIEFLY}", max_tokens=_REPLY_TOKENS)
@@ -102,6 +111,9 @@ class Asking:
         """None if it gives no answer."""
         words = self.bare(completion.text)
         if _NO_REPLY.fullmatch(words):
+            return None
+        # What is said of a thing that we don't know could be said of a vehicle, or a signal.
+        if (told := _OF_A_THING.match(words)) and not self.names.main_thing(told[1])[0]:
             return None
         words = words if words[:2].isupper() else words[0].lower() + words[1:]
         claim = self.claim(words, completion.finished)

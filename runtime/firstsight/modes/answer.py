@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from firstsight.meaning.answers import Answer, Kind, Lead
+from firstsight.meaning.answers import Answer, Hindrance, Kind, Lead, NoAnswer
 from firstsight.meaning.catalogue import SOMETHING, Trait
 from firstsight.meaning.events import Handover
 from firstsight.meaning.page import Row
 from firstsight.meaning.queries import Fact, Intent, Query
 from firstsight.meaning.scene import Support
-from firstsight.meaning.statements import Headline, NotSeen, Opening, Quote
+from firstsight.meaning.statements import Headline, Notice, NotSeen, Opening, Quote, Remark
 from firstsight.model.asking import Wanted
 from firstsight.modes.answering import choosing, colours, evidence, naming
 from firstsight.modes.answering.declining import no_answer
@@ -17,6 +17,7 @@ from firstsight.modes.answering.lettering import lettering_of
 from firstsight.modes.context import Context, Step
 
 _OPEN_TO_ALL = (Intent.DESCRIBE, Intent.IDENTIFY, Intent.OPEN, Intent.VERIFY, Intent.COLOUR)
+_PRINT_WORTH = 1.3  # since print that does not answer is still true
 _BROAD_WORTH = 0.6  # of a narrow name's. "Fruit" is surer than "a mango", and tells less
 
 
@@ -31,15 +32,15 @@ def proposals(context: Context, query: Query) -> list[Answer]:
         # The model takes no notice of "on the left", so it is shown nothing else.
         alone = replace(query, targets=tuple(replace(each, among=()) for each in query.targets))
         return [replace(each, about=meant) for each in proposals(context.closer(meant[0].box), alone)]
+    if query.intent is Intent.COLOUR and not query.choices:  # which the pixels check
+        return colours.proposals(context, query)
+    if lettering_of(context).gives_orders:
+        return []
     if query.choices:
         return choosing.choices(context, query)
-    if query.intent is Intent.COLOUR:
-        return colours.proposals(context, query)
     if query.intent is not Intent.VERIFY:
         return naming.proposals(context, query)
-    if query.pointing and len(query.targets) == 1 and (query.fact or not query.targets[0].ids):
-        return choosing.is_it(context, query, query.targets[0])
-    return choosing.whether(context, query)
+    return choosing.yes_or_no(context, query)
 
 
 def best(context: Context, answers: Sequence[Answer]) -> Answer | None:
@@ -49,7 +50,7 @@ def best(context: Context, answers: Sequence[Answer]) -> Answer | None:
     def worth(answer: Answer) -> float:
         entry = policy.catalogue[answer.id] if answer.id and answer.kind is Kind.NAME else None
         broad = entry and (entry.broad or entry.vague or policy.catalogue.has(entry.id, Trait.PERSON))
-        return policy.chance(answer) * (_BROAD_WORTH if broad else 1)
+        return policy.chance(answer) * (_PRINT_WORTH if answer.passage else _BROAD_WORTH if broad else 1)
 
     return max((each for each in answers if policy.trust_in(each) >= Support.POSSIBLE), key=worth, default=None)
 
@@ -65,7 +66,7 @@ def answer(context: Context, query: Query) -> Iterator[Step]:
         yield from _named(context, query, chosen)
     else:
         yield chosen
-        if chosen.kind is Kind.IS_IT and not chosen.yes:
+        if chosen.kind is Kind.IS_IT and not (chosen.yes and context.policy.trust_in(chosen) is Support.SURE):
             yield from _what_it_is(context)
 
 
@@ -89,13 +90,17 @@ def rest_of_label(context: Context, query: Query, said: str, rows: Sequence[Row]
     known = telling(f"{said} {query.question}")
     news = (line for line in lettering.name() if not set(telling(line.row.text)) <= set(known))
     if rest := lettering.passage(line for line in news if all(line.row.box.y != row.box.y for row in rows)):
-        yield Quote(rest, Opening.FIRST if rows or evidence.in_the_hand(context) else Opening.LARGEST)
+        held = rows or evidence.in_the_hand(context)
+        yield Quote(rest, Opening.ALSO if context.policy.quoting else Opening.FIRST if held else Opening.LARGEST)
 
 
 def _named(context: Context, query: Query, chosen: Answer) -> Iterator[Step]:
     catalogue = context.policy.catalogue
     pictured = tuple(each for each in context.headline() if each.shown_in and each.things[0] in chosen.about)
-    yield Headline(pictured) if pictured else chosen
+    if chosen.passage and context.policy.trust_in(chosen) is not Support.SURE:
+        yield Quote(chosen.passage)  # what is in doubt is whether it answers, and not whether it is printed
+    else:
+        yield Headline(pictured) if pictured else chosen
     words = chosen.words or context.tools.asking.names.name(chosen.id or "")
     yield from rest_of_label(context, query, words, chosen.passage.rows if chosen.passage else ())
     closed = chosen.id and catalogue.has(chosen.id, Trait.PACKAGE) and catalogue[chosen.id].broad
@@ -105,6 +110,9 @@ def _named(context: Context, query: Query, chosen: Answer) -> Iterator[Step]:
 
 def _unanswered(context: Context, query: Query, proposed: Sequence[Answer]) -> Iterator[Step]:
     """Print that may hold the answer is true all the same, so it is quoted before the remedy."""
+    if query.intent is not Intent.COLOUR and lettering_of(context).gives_orders:
+        yield from (NoAnswer(Hindrance.VIEW), Notice(Remark.THERE_IS_TEXT))
+        return
     if query.intent is Intent.COLOUR or (query.intent is Intent.VERIFY and not query.pointing):
         unseen = [NotSeen(each) for each in query.targets[:1] if each.ids and not context.view.bears_out(each.ids[0])]
         yield from (*unseen, replace(no_answer(context, by_label=False), lead=None if unseen else Lead.CANNOT_TELL))

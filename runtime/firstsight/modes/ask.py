@@ -45,7 +45,8 @@ def picture(context: Context, query: Query) -> Iterator[Step]:
     """A description. But asked what a picture is of, it is no answer that the quick models are unsure."""
     first = context.headline()[:1]
     sure = any(not each.hedged and not context.policy.catalogue[each.id].broad for each in first)
-    yield from identify(context, query) if query.question and not sure else describe(context, query)
+    asked = not sure and context.tools.asking.asks_what(query)
+    yield from identify(context, query) if asked else describe(context, query)
 
 
 def _plainly(sighting: Sighting, context: Context, query: Query) -> bool:
@@ -59,9 +60,10 @@ def _plainly(sighting: Sighting, context: Context, query: Query) -> bool:
 
 
 def look_up(context: Context, query: Query) -> Iterator[Step]:
-    """A thing's name or flavour is put to every witness. That of a page or a medicine is only quoted."""
+    """A thing's name or flavour is put to every witness. That of a page, a medicine or a bus is only quoted."""
     view = context.view
-    if answer.takes(query) and not context.request.stream and _of_a_thing(context):
+    of_a_bus = any(context.policy.restricted(each.id) for each in context.tools.asking.names.mentions(query.question))
+    if answer.takes(query) and not (context.request.stream or of_a_bus) and _of_a_thing(context):
         yield Seen(view.scene)
         refusal = context.policy.refusal_in_view(view.scene, context.headline())
         yield from [refusal] if refusal else identify(context, query)
@@ -73,7 +75,8 @@ def _of_a_thing(context: Context) -> bool:
     view = context.view
     if view.frame().typeset is not None or flaw_of(view.frame().image):
         return False
-    return view.glance.evidence.whole.share(Trait.PAPER, Trait.MEDICINE, Trait.SCREEN)[0] < _MOSTLY
+    whole = view.glance.evidence.whole
+    return whole.share(Trait.PAPER, Trait.MEDICINE, Trait.SCREEN)[0] - whole.share("label")[0] < _MOSTLY
 
 
 def verify(context: Context, query: Query) -> Iterator[Step]:

@@ -1,7 +1,7 @@
 """One picture, and all that is known of it so far. Each part is worked out once, when it is first wanted."""
 
 import time
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -85,10 +85,11 @@ class View:
         image, camera = self._request.image, self._request.camera
         return self.once(("frame", short_side_px), "frame", lambda: decode(image, camera, short_side_px, self._cancel))
 
-    def check(self) -> None:
+    def check(self, harmless: Collection[Flaw] = ()) -> None:
         """No camera is to blame for a PDF."""
         frame = self.frame()
-        if frame.typeset is None and (flaw := self.once("flaw", "frame", lambda: flaw_of(frame.image))):
+        flaw = self.once("flaw", "frame", lambda: flaw_of(frame.image)) if frame.typeset is None else None
+        if flaw and flaw not in harmless:
             raise Unusable(flaw)
 
     # Things

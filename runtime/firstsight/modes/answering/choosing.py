@@ -36,7 +36,7 @@ def choices(context: Context, query: Query) -> list[Answer]:
 
     def features(index: int) -> Features:
         return {
-            **evidence.of_the_picture(context),
+            **evidence.of_the_picture(context, any(prints)),
             **looks[index],
             "the model's lead": lead(scores, index),
             "the model's chance": evidence.bounded(scores[index]),
@@ -54,7 +54,18 @@ def choices(context: Context, query: Query) -> list[Answer]:
     ]
 
 
-def is_it(context: Context, query: Query, target: Target) -> list[Answer]:
+def yes_or_no(context: Context, query: Query) -> list[Answer]:
+    """Every witness can speak to what a thing is, and only the model to any other state."""
+    asking = context.tools.asking
+    if query.pointing and len(query.targets) == 1 and (query.fact or not query.targets[0].ids):
+        return _is_it(context, query, query.targets[0])
+    words = asking.named_in(query)
+    if words and evidence.in_the_hand(context) and _in_print(context, lettering_of(context), asking.telling(words)):
+        return _is_it(context, query, Target(words))
+    return _whether(context, query)
+
+
+def _is_it(context: Context, query: Query, target: Target) -> list[Answer]:
     asking, lettering = context.tools.asking, lettering_of(context)
     [margin] = context.view.margins(asking.yes_or_no(query.question)[:1] or [asking.prompt(query.question)])
     words = " ".join([*target.qualifiers, target.words])
@@ -64,10 +75,14 @@ def is_it(context: Context, query: Query, target: Target) -> list[Answer]:
         "printed": printed,
         "named otherwise": -max((line.naming for line in lettering.name()), default=0.0) * (not printed),
     }
-    return _both_ways(context, Kind.IS_IT, signed, {"unprinted": -evidence.labelled(context) * (not printed)})
+    either = evidence.of_the_picture(context, bool(printed)) | {
+        "unprinted": -evidence.labelled(context) * (not printed),
+        "the label does not say": -(1 + signed["named otherwise"]) * bool(lettering.lines and not printed),
+    }
+    return _both_ways(Kind.IS_IT, signed, either)
 
 
-def whether(context: Context, query: Query) -> list[Answer]:
+def _whether(context: Context, query: Query) -> list[Answer]:
     if not (prompts := context.tools.asking.yes_or_no(query.question)):
         return []
     margin, *opposite = np.clip(context.view.margins(prompts), -_MOST_MARGIN, _MOST_MARGIN).tolist()
@@ -77,20 +92,21 @@ def whether(context: Context, query: Query) -> list[Answer]:
     there = min(
         (evidence.of_the_looks(context, "", each.ids[0])["seen"] for each in query.targets if each.ids), default=1
     )
-    answers = _both_ways(context, Kind.WHETHER, {"margin": margin}, {"its subject is seen": there})
+    answers = _both_ways(
+        Kind.WHETHER, {"margin": margin}, evidence.of_the_picture(context) | {"its subject is seen": there}
+    )
     return [replace(each, support=Support.LIKELY) for each in answers]  # no second witness can speak to it
 
 
-def _both_ways(context: Context, kind: Kind, for_yes: Features, for_either: Features) -> list[Answer]:
+def _both_ways(kind: Kind, for_yes: Features, for_either: Features) -> list[Answer]:
     """What speaks for a yes speaks as much against a no. The model's own answer comes first."""
-    common = evidence.of_the_picture(context) | for_either
     signs = sorted((1.0, -1.0), key=lambda sign: -sign * for_yes["margin"])
     return [
         Answer(
             kind=kind,
             by="model",
             yes=sign > 0,
-            evidence=common
+            evidence=for_either
             | {"yes": float(sign > 0), "no": float(sign < 0)}
             | {name: sign * value for name, value in for_yes.items()},
         )

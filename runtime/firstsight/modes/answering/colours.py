@@ -13,6 +13,7 @@ from firstsight.modes.context import Context
 from firstsight.modes.find import matches
 from firstsight.vision import colour
 
+_LEAST_SHARE = 0.05  # of the pixels. The model may only choose a colour that is there
 _CLOSE_UP_SHARE = 0.2  # of the frame. "This" is a boxed thing only if it is that large, and in the middle
 
 
@@ -25,11 +26,14 @@ def proposals(context: Context, query: Query) -> list[Answer]:
     [completion] = context.view.complete([asking.colour(query.question, target.words if target else "")])
     reply = asking.reply(completion)
     told = asking.colours(reply.words) if reply else ()
+    told = told if share_of(context, query, told[:1]) >= _LEAST_SHARE else ()
     there = evidence.of_the_looks(context, "", target.ids[0]) if target and target.ids else None
 
     def proposal(names: Sequence[str], its_own: bool) -> Answer:
         agreed = bool(told) and colour.hue_of(told[0]) == colour.hue_of(seen.names[0])
-        features = evidence.of_the_picture(context) | {
+        features = {
+            "light": evidence.of_the_picture(context)["light"],  # a blur keeps its colour
+            "finger": -float(context.view.scene.finger),
             "the model's": float(its_own),
             "the pixels'": float(not its_own),
             "the model's chance": evidence.bounded(math.log(reply.least_probability + 1e-9)) * its_own if reply else 0,

@@ -24,14 +24,15 @@ def quality(context: Context) -> Quality:
     return context.view.once("quality", "frame", lambda: quality_of(context.view.frame().image))
 
 
-def of_the_picture(context: Context) -> Features:
-    """A model answers a useless picture as readily as a good one."""
+def of_the_picture(context: Context, legible: bool = False) -> Features:
+    """A model answers a useless picture as readily as a good one. One whose print tells is good enough."""
     evidence, seen = context.view.glance.evidence, quality(context)
-    return {
-        "nothing": -max(log_odds(nothing_share(evidence)), _SOMETHING),
-        "sharpness": math.log(np.clip(seen.sharpness, 0.02, SOFT)),
-        "light": math.log(np.clip(seen.level, 10, DARK_LEVEL)),
+    faults = {
+        "nothing": min(_SOMETHING - log_odds(nothing_share(evidence)), 0.0),
+        "sharpness": math.log(np.clip(seen.sharpness / SOFT, 0.05, 1)),
+        "light": math.log(np.clip(seen.level / DARK_LEVEL, 0.25, 1)),
     }
+    return dict.fromkeys(faults, 0.0) if legible else faults
 
 
 def of_the_looks(context: Context, words: str, thing: str | None) -> Features:

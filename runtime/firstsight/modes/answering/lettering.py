@@ -5,15 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-import numpy as np
-
-from firstsight.bundle.thresholds import Roles
+from firstsight.languages import label_roles
 from firstsight.languages.printed import PrintLanguage, Sign
 from firstsight.meaning.page import Label, Passage, Row
 from firstsight.modes.context import Context
 from firstsight.teaching.look import LABEL_SIDE_PX
 
 _ALIKE = 0.75  # of two spellings. A model misspells what it reads, and so may OCR
+_AN_ORDER = 0.6
 _ROW_WORDS, _NAME_WORDS, _QUALIFIER_WORDS = 7, 10, 3
 _LARGE, _LEGIBLE = 0.45, 0.2  # of the largest row's height: for any row of a name, and for its kind or flavour
 
@@ -22,7 +21,7 @@ _LARGE, _LEGIBLE = 0.45, 0.2  # of the largest row's height: for any row of a na
 class Line:
     row: Row  # as it was read, with its unsure words
     size: float  # as a share of the largest
-    roles: dict[str, float]  # the chance that it is a "brand", a "kind", a "variety" or "filler"
+    roles: dict[str, float]  # as `label_roles` gives them
 
     @property
     def naming(self) -> float:
@@ -30,7 +29,7 @@ class Line:
 
     @property
     def filler(self) -> float:
-        return self.roles.get("filler", 0)
+        return self.roles.get("filler", 0) + self.roles.get("order", 0)
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,11 @@ class Found:
 class Lettering:
     def __init__(self, label: Label, lines: Sequence[Line], printed: PrintLanguage) -> None:
         self.label, self.lines, self._printed, self._misreadings = label, lines, printed, printed.misreadings
+
+    @property
+    def gives_orders(self) -> bool:
+        """A language model may do as print tells it, and is then no witness."""
+        return any(line.roles.get("order", 0) > _AN_ORDER for line in self.lines)
 
     def found(self, words: Sequence[str], exactly: bool = False) -> Found:
         """The fewest and largest rows that hold the most of them. `exactly` allows only for an ending."""
@@ -97,25 +101,17 @@ class Lettering:
 
 def lettering_of(context: Context) -> Lettering:
     def read() -> Lettering:
-        tools, trust = context.tools, context.policy.trust.answers
+        tools = context.tools
         label, rows = tools.reader.skim(context.view.frame(LABEL_SIDE_PX))
         rows = tuple(row for row in rows if any(map(str.isalnum, row.text)))
         largest_px = max((row.size_px for row in rows if any(word.sure for word in row.words)), default=0)
-        roles: list[dict[str, float]] = [{}] * len(rows)
-        if rows and trust and trust.roles:
-            roles = roles_of(tools.encoder.embed([row.text.lower() for row in rows]), trust.roles)
+        roles = label_roles(tools.encoder.embed([row.text.lower() for row in rows])) if rows else []
         lines = [
             Line(row, min(row.size_px / max(largest_px, 1), 1), each) for row, each in zip(rows, roles, strict=True)
         ]
         return Lettering(label, lines, tools.printed)
 
     return context.view.once("lettering", "ocr", read)
-
-
-def roles_of(vectors: np.ndarray, roles: Roles) -> list[dict[str, float]]:
-    weights = np.array(list(roles.values()))
-    odds = np.exp(vectors @ weights[:, :-1].T + weights[:, -1])
-    return [dict(zip(roles, (row / row.sum()).tolist(), strict=True)) for row in odds]
 
 
 def alike(one: str, other: str) -> bool:

@@ -93,7 +93,9 @@ def _by_looks(
             "variety of a package": -packed * (wanted is Wanted.VARIETY),
         }
 
-    if reply and wanted is not Wanted.BRAND:
+    # Words that only echo the print are proposed as print.
+    echo = reply and not reply.id and lettering.found(asking.telling(reply.words)).share >= 0.5
+    if reply and wanted is not Wanted.BRAND and not echo:
         yield Answer(
             kind=Kind.OPEN if wanted is Wanted.OTHER else Kind.NAME,
             by="model",
@@ -105,7 +107,8 @@ def _by_looks(
         )
     if wanted in (Wanted.THING, Wanted.VARIETY):
         for thing in _recognised(context, kinds):
-            if not (catalogue[thing].vague or (reply and asking.names.named(reply.words) == thing)):
+            astray = wanted is Wanted.VARIETY and not any(each in catalogue.implied(thing) for each in kinds)
+            if not (astray or catalogue[thing].vague or (reply and asking.names.named(reply.words) == thing)):
                 about = evidence.things_of(context, thing)
                 yield Answer(kind=Kind.NAME, by="template", id=thing, about=about, evidence=features("", thing, False))
 
