@@ -1,8 +1,5 @@
 """Tell me more, on scripted witnesses. The judge here goes by the model's margin alone."""
 
-from types import SimpleNamespace
-
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,7 +12,7 @@ from firstsight.meaning.scene import Support
 from firstsight.meaning.statements import Remark
 from firstsight.model import Completion
 from firstsight.wearer import Notes
-from tests.modes.stage import LOOKS, Stage, encoded, page, thing, unboxed
+from tests.modes.stage import Stage, encoded, page, thing, unboxed
 
 ALL = REMARKS[Remark.NOTHING_MORE]
 JUDGE = Judge(weights={"margin": 1}, bias=0, possible=0.7, likely=0.85, sure=0.95)  # from 0.85, 1.7 and 2.9
@@ -26,8 +23,6 @@ class Scripted(Stage):
     """`answers` are by a part of the question."""
 
     trust = Stage.trust.model_copy(update={"description": JUDGES})
-    text_tower = type("Tower", (), {"embed": lambda _, text: np.zeros(len(LOOKS))})()
-    encoder = SimpleNamespace(embed=lambda texts: np.array([[float("eat" in t or "meal" in t)] for t in texts]))
 
     def __init__(self, *things, answers=(), **script):
         super().__init__(*things, **{"margin": 9, "notes": Notes(), "reply": self._answer} | script)

@@ -77,9 +77,9 @@ def subjects(context: Context) -> list[Sighting]:
 def angles(context: Context) -> list[Angle]:
     """The first thing, then what is around it, then the others."""
     catalogue = context.policy.catalogue
-    each = [[(thing, aspect) for aspect in aspects_of(thing, catalogue)] for thing in subjects(context)]
-    scene: list[Angle] = [(None, Aspect.PRESENT)]
-    return [angle for some in (*each[:1], scene, *each[1:]) for angle in some] + [(None, Aspect.COLOUR)]
+    each: list[list[Angle]] = [[(of, aspect) for aspect in aspects_of(of, catalogue)] for of in subjects(context)]
+    each.insert(1, [(None, Aspect.PRESENT)])
+    return [angle for some in each for angle in some] + [(None, Aspect.COLOUR)]
 
 
 def _of_all(context: Context, query: Query) -> Iterator[Step]:
