@@ -101,7 +101,7 @@ class Stage:
     language, asking, taught, policy = ENGLISH, Asking(built_in()), Tools.taught, Tools.policy
     lexicon = Lexicon(built_in(), list(map(Look, LOOKS)), VECTORS, 10, -10)
     text_tower = type("Tower", (), {"embed": lambda _, text: np.zeros(len(LOOKS))})()
-    encoder = SimpleNamespace(embed=lambda texts: np.array([[float("eat" in t or "meal" in t)] for t in texts]))
+    encoder = SimpleNamespace(embed=lambda texts: np.eye(1, 384) * [["eat" in t or "meal" in t] for t in texts])
     paper, shown = False, None  # whether it all looks like a page; and what its last patch looks like
     notes = None  # give it Notes, for its requests to be one conversation
     trust = ModelTrust(margins=DetailMargins(spoken=1.5, stated=4), doubts=DOUBTS)
