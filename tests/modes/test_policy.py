@@ -62,7 +62,8 @@ def test_a_vehicle_a_signal_or_an_unknown_thing_gets_only_a_name_and_a_direction
         mentioned = [mention.id for mention in NAMES.mentions(sentence.text)] + [UNKNOWN] * (UNKNOWN in sentence.text)
         if set(RESTRICTED).intersection([*mentioned, *(each.id for each in sentence.about)]):
             assert set(re.findall(r"[\w']+", sentence.text.lower())) <= allowed, sentence.text
-        assert not (asked_of_one and sentence.source == "model" and query.intent is not Intent.DESCRIBE)
+        bare_answer = (sentence.kind, sentence.source) == ("headline", "model") and not sentence.about
+        assert not (asked_of_one and bare_answer), sentence.text
 
 
 def test_the_model_may_not_tell_the_state_of_a_vehicle_that_has_no_class():
