@@ -9,7 +9,8 @@ from firstsight.languages.english.pages.terms import days_in, terms_in, words_in
 
 PAGE = r"""(?:letters?|pages?|papers?|documents?|notices?|notes?|forms?|leaflets?|flyers?|posters?|menus?|receipts?
     |bills?|invoices?|statements?|e ?mail|messages?|invitation|sheet|timetable|labels?|tags?|signs?|mail|post)"""
-CARRIED = re.compile(r"\btake((?: \w+){0,2}) (?:with (?:me|us|him|her|them)|along)\b")  # and not swallowed
+# What is taken along is no dose.
+CARRIED = re.compile(r"\b(?:take|have)((?: \w+){0,2}) (?:with (?:me|us|him|her|them)|along)\b")
 NUMBERS = {
     word: number
     for number, words in enumerate(
@@ -77,10 +78,12 @@ _TASKS = {
     Task.DIFFERENCE: _rule(rf"difference|how\ much\ (?:more|less|cheaper|dearer)(?:\ {_COSTLY})?"),
     Task.LEAST: _rule(
         rf"""cheap(?:er|est)|(?:less|least)\ {_COSTLY}|costs?\ (?:me\ )?(?:less|(?:the\ )?least)|most\ affordable
+        |less(?=\ than\ the\b)
         |(?:low|small)e(?:r|st)(?:\ (?:price[sd]?|cost|charge|amount))?"""
     ),
     Task.MOST: _rule(
         rf"""(?:dear|prici|costli)e(?:r|st)|(?:more|most)\ {_COSTLY}|(?:costs?|spend)\ (?:me\ )?(?:more|(?:the\ )?most)
+        |more(?=\ than\ the\b)
         |(?:high|bigg|larg)e(?:r|st)(?:\ (?:price[sd]?|cost|charge|amount|expense))?"""
     ),
     Task.COUNT: _rule(rf"^how\ many\ (?:different\ )?{_GOODS}"),
@@ -134,8 +137,8 @@ _WANTS = {
 _ASIDE = _rule(
     rf"""(?:on|in|of|from|to|does)\ (?:this|the|my)\ (?:\w+\ )?{PAGE}|this\ {PAGE}|(?:on|of)\ (?:this|these)\ \w+
     |(?:this|that|in\ the)\ (?:box|bottle|can|tin|jar|bag|pack\w*|carton|tube|container|product|item|card)
-    |costs?|prices?|altogether|together|add\ up|{_MONEY}|allowed|possible|available|anywhere|options?|choices?
-    |sorts?(?!\ code)"""
+    |costs?|prices?|altogether|together|combined|add\ up|{_MONEY}
+    |allowed|possible|available|anywhere|options?|choices?|sorts?(?!\ code)"""
 )
 
 

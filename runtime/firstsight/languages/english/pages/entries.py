@@ -109,7 +109,7 @@ def less_codes(cells: Iterable[Cell]) -> list[Cell]:
 
 
 def is_stock_code(cell: Cell) -> bool:
-    return bool(_STOCK_CODE.fullmatch(cell.text))
+    return bool(_STOCK_CODE.fullmatch(cell.text.rstrip(" \ufffd")))
 
 
 def _is_a_code(text: str, place: int) -> bool:

@@ -13,9 +13,8 @@ please don't can't doesn't isn't didn't able go goes going come comes happen hap
 other today ever between dish dishes let like mean means put"""
 FILLER = frozenset(_FILLER.split())
 # They say how a thing is served or asked for, and an item's name need not hold them.
-_SERVINGS = (
-    "cup cups slice slices piece pieces portion portions bowl bowls plate order buy bought pay total spend charge"
-)
+_SERVINGS = """cup cups slice slices piece pieces portion portions bowl bowls plate order buy bought pay total spend
+charge added"""
 LOOSE = frozenset(_SERVINGS.split())
 # What tills, menus and notices call things, where the encoder does not know that it is the same.
 _FAMILIES = """tax vat gst; discount disc savings saved save coupon voucher promo; qty quantity item
