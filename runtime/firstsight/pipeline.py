@@ -26,7 +26,7 @@ from firstsight.meaning.statements import Notice, NotSeen, Refusal, Remark, Ruli
 from firstsight.model import Model
 from firstsight.model.bundled import model_of
 from firstsight.model.hosted import Hosted
-from firstsight.modes import page
+from firstsight.modes import ask
 from firstsight.modes.context import Context, Step, StreamOver
 from firstsight.modes.following import understand
 from firstsight.modes.outcome import concluded
@@ -45,8 +45,8 @@ def steps(context: Context) -> Iterator[Step]:
         return
     policy, view = context.policy, context.view
     view.ask(asked.query)
-    marked, may_be_of_a_page = view.taught.marked(asked.query), context.request.mode == "ask" and not asked.missing
-    if may_be_of_a_page and (yield from page.answered(context, marked, asked.bygone)):
+    marked = view.taught.marked(asked.query)
+    if not asked.missing and (yield from ask.of_a_page(context, marked, asked.bygone)):
         view.retake(replace(policy.query, fact=marked.fact or policy.query.fact))
         return
     query = policy.admit(marked)

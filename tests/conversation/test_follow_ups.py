@@ -82,6 +82,17 @@ def test_a_question_that_stands_alone_is_left_alone(understanding, words):
     assert asked(understanding, "dog", f"describe > {words}") == understanding.question(words)
 
 
+@pytest.mark.parametrize("words", ["Are they open on Monday?", "Is it cheaper if I pick it up?"])
+def test_the_business_is_not_taken_for_the_last_dish(understanding, words):
+    assert "soup" not in asked(understanding, "", f"How much is the soup? > {words}").question
+
+
+@pytest.mark.parametrize("before", ["Tell me more", "Is it safe to cross?"])
+def test_an_allergen_is_looked_for_in_print_whatever_went_before(understanding, before):
+    query = asked(understanding, "", f"{before} > Any nuts in it?")
+    assert (query.intent, query.subject) == (Intent.LOOK_UP, Subject.ALLERGEN)
+
+
 def test_which_is_of_the_two_things_just_asked_about(understanding):
     query = asked(understanding, "", "How much is the salad? > And the soup? > Which is cheaper?")
     assert query.choices == ("the salad", "the soup")

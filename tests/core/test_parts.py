@@ -180,8 +180,9 @@ def statement_types(*modules):
 
 def test_the_table_names_every_statement_that_a_mode_can_yield():
     sources = [import_module(f"{modes.__name__}.{each.name}") for each in pkgutil.iter_modules(modes.__path__)]
-    assert statement_types(*sources, import_module(Pipeline.__module__)) <= set(tables.STATEMENTS)
-    assert statement_types(statements) - set(tables.STATEMENTS) == {Naming}  # which only the policy may make
+    apart = {Naming, statements.Observation}  # only the policy makes the one, and the other is part of a Description
+    assert statement_types(*sources, import_module(Pipeline.__module__)) - apart <= set(tables.STATEMENTS)
+    assert statement_types(statements) - set(tables.STATEMENTS) == apart
 
 
 # The real model's handles

@@ -131,7 +131,7 @@ def test_what_is_held_is_followed_by_its_label_and_needs_no_language_model():
 
 
 def test_print_elsewhere_is_mentioned_and_is_read_only_for_someone_who_asks_what_this_is():
-    stage = Stage(thing("dog"), largest=Label(passage("Open daily"), True))
+    stage = Stage(thing("dog", role="subject"), largest=Label(passage("Open daily"), True))
     assert stage.said() == ["Dog ahead.", REMARKS[Remark.THERE_IS_TEXT]]
     assert stage.said(Query(Intent.IDENTIFY)) == ["Dog ahead.", "The largest print says: Open daily."]
 

@@ -69,10 +69,9 @@ def test_no_words_or_too_many_are_refused(command, words, message):
 
 
 def test_questions_are_about_the_last_frame_and_reuse_it(wearable):
-    first = wearable.send(encoded(CAT), "ask", "What is the cat doing?").wait(PATIENCE_S)
-    second = wearable.send(b"", "ask", "What is the cat looking at?").wait(PATIENCE_S)
-    assert first.sentences[0].startswith("My best guess:") and "cat" in first.sentences[0]
-    assert second.sentences[0].startswith("My best guess:")
+    first = wearable.send(encoded(CAT), "ask", "Is this a cat or a dog?").wait(PATIENCE_S)
+    second = wearable.send(b"", "ask", "Is it a kitten or a cow?").wait(PATIENCE_S)
+    assert first.sentences[0].lower().endswith("cat.") and second.sentences[0].lower().endswith("kitten.")
     assert "tower" in first.end.stages_ms
     assert not {"tower", "salience"} & set(second.end.stages_ms)
     refused = wearable.send(b"", "ask", "Could I head across now?").wait_for_audio(PATIENCE_S)

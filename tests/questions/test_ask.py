@@ -15,7 +15,7 @@ OFFER = REMARKS[Remark.OFFER_REST]
 
 
 def looked_up(pages, fact, *words, subject=None, things=()):
-    stage = Stage(*things, whole_pages=lambda *_: pages)
+    stage = Stage(*things, paper=fact is Fact.TITLE, whole_pages=lambda *_: pages)
     return stage, stage.said(Query(Intent.LOOK_UP, tuple(map(Target, words)), subject, fact))
 
 

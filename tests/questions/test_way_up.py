@@ -40,9 +40,10 @@ def test_with_no_print_there_is_no_guess_at_which_way_up(understanding, reader):
 
 @pytest.mark.parametrize("question", ["is it inside out", "is it straight", "is it open", "is it dry"])
 def test_a_no_that_the_model_would_give_either_way_is_no_answer(question):
-    assert Stage(thing("cup"), margin=-3).said(Query(Intent.VERIFY, question=question)) == ["I can't tell."]
+    [said] = Stage(thing("cup"), margin=-3).said(Query(Intent.VERIFY, question=question))
+    assert said.startswith("I can't tell. ")
 
 
 def test_an_answer_stands_when_the_opposite_gets_the_opposite():
     stage = Stage(thing("cup"), margins={"open": -3, "closed": 2})
-    assert stage.said(Query(Intent.VERIFY, question="is it open")) == ["My best guess: probably not."]
+    assert stage.said(Query(Intent.VERIFY, question="is it open")) == ["Probably not."]

@@ -59,7 +59,7 @@ def proposed(pipeline: Pipeline, question: Question) -> list[Proposed]:
     judged = []
     for each in answer.proposals(context, query):
         named_instead = each.kind in (AnswerKind.NAME, AnswerKind.PRINTED) and question.kind in _CLOSED
-        if not (named_instead or context.policy.forbidden(each)):
+        if not (named_instead or (context.policy.forbidden(each) and not each.passage)):
             stated = replace(each, support=Support.SURE, named=False)
             said = " ".join(one.text for one in tools.language.sentences(stated, tools.catalogue, tools.printed))
             found = verdict(question, said)

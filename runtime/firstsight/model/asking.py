@@ -22,6 +22,7 @@ _LEAD_IN = re.compile(
 _NO_REPLY = re.compile(r"(?:yes|no|none|nothing|unknown|un(?:answerable|suitable|clear)|blurr?\w*|sorry|i)\b.*|", re.I)
 _IS_THIS = re.compile(r"(?:is|are) (?:this|that|it|these|those) (?:an? |the |some )?(.+)")
 _OF_A_THING = re.compile(r"(.+?) (?:is|are|has|have)\b")
+_OF_THIS = re.compile(r"\b(?:this|these|it|that)(?: \w+){0,2}$")
 _BRAND = re.compile(r"\b(?:brands?|make|makes|maker|company|manufacturer)\b")
 _VARIETY = re.compile(r"\b(?:kinds?|types?|sorts?|variety|flavou?r\w*|scent|fragrance)\b")
 _PAIRS = "open/closed wet/dry clean/dirty indoors/outdoors inside/outside day/night"
@@ -67,6 +68,10 @@ class Asking:
             return Wanted.VARIETY
         named = query.intent in (Intent.IDENTIFY, Intent.DESCRIBE) or query.fact is Fact.TITLE
         return Wanted.THING if named else Wanted.OTHER
+
+    def of_a_product(self, query: Query) -> bool:
+        """The brand or the kind of this very thing, and not of something that a page lists."""
+        return self.wanted(query) in (Wanted.BRAND, Wanted.VARIETY) and bool(_OF_THIS.search(query.question))
 
     def asks_what(self, query: Query) -> bool:
         return "what" in query.question.split()

@@ -34,7 +34,7 @@ def proposals(context: Context, query: Query) -> list[Answer]:
         return [replace(each, about=meant) for each in proposals(context.closer(meant[0].box), alone)]
     if query.intent is Intent.COLOUR and not query.choices:  # which the pixels check
         return colours.proposals(context, query)
-    if lettering_of(context).gives_orders:
+    if lettering_of(context).gives_orders or (query.implied and query.choices):  # only print may answer
         return []
     if query.choices:
         return choosing.choices(context, query)
@@ -72,15 +72,14 @@ def answer(context: Context, query: Query) -> Iterator[Step]:
 
 def colour(context: Context, query: Query) -> Iterator[Step]:
     """Of each thing that is asked about."""
-    if len(query.targets) < 2:
+    if not query.targets:
         yield from answer(context, query)
-        return
-    yield Handover()
     for target in query.targets:
-        proposed = colours.proposals(context, replace(query, targets=(target,), question=""))
-        chosen = best(context, proposed) if proposed[0].about else None
-        refusal = context.policy.refusal(proposed[0])
-        yield refusal or (replace(chosen, named=True) if chosen else NotSeen(target))
+        alone = query if len(query.targets) == 1 else replace(query, targets=(target,), question="", pointing=True)
+        if colours.meant(context, alone):
+            yield from answer(context, alone)
+        else:
+            yield from (NotSeen(target), replace(no_answer(context, by_label=False), lead=None))
 
 
 def rest_of_label(context: Context, query: Query, said: str, rows: Sequence[Row] = ()) -> Iterator[Step]:
@@ -89,7 +88,8 @@ def rest_of_label(context: Context, query: Query, said: str, rows: Sequence[Row]
     lettering, telling = lettering_of(context), context.tools.asking.telling
     known = telling(f"{said} {query.question}")
     news = (line for line in lettering.name() if not set(telling(line.row.text)) <= set(known))
-    if rest := lettering.passage(line for line in news if all(line.row.box.y != row.box.y for row in rows)):
+    rest = lettering.passage(line for line in news if all(line.row.box.y != row.box.y for row in rows))
+    if rest := rest if rows or lettering.name() else lettering.label.passage:
         held = rows or evidence.in_the_hand(context)
         yield Quote(rest, Opening.ALSO if context.policy.quoting else Opening.FIRST if held else Opening.LARGEST)
 
@@ -97,10 +97,7 @@ def rest_of_label(context: Context, query: Query, said: str, rows: Sequence[Row]
 def _named(context: Context, query: Query, chosen: Answer) -> Iterator[Step]:
     catalogue = context.policy.catalogue
     pictured = tuple(each for each in context.headline() if each.shown_in and each.things[0] in chosen.about)
-    if chosen.passage and context.policy.trust_in(chosen) is not Support.SURE:
-        yield Quote(chosen.passage)  # what is in doubt is whether it answers, and not whether it is printed
-    else:
-        yield Headline(pictured) if pictured else chosen
+    yield Headline(pictured) if pictured else chosen
     words = chosen.words or context.tools.asking.names.name(chosen.id or "")
     yield from rest_of_label(context, query, words, chosen.passage.rows if chosen.passage else ())
     closed = chosen.id and catalogue.has(chosen.id, Trait.PACKAGE) and catalogue[chosen.id].broad
@@ -113,15 +110,23 @@ def _unanswered(context: Context, query: Query, proposed: Sequence[Answer]) -> I
     if query.intent is not Intent.COLOUR and lettering_of(context).gives_orders:
         yield from (NoAnswer(Hindrance.VIEW), Notice(Remark.THERE_IS_TEXT))
         return
-    if query.intent is Intent.COLOUR or (query.intent is Intent.VERIFY and not query.pointing):
+    if query.intent is Intent.COLOUR:
+        yield no_answer(context, by_label=False)
+        return
+    if query.intent is Intent.VERIFY and not query.pointing:
         unseen = [NotSeen(each) for each in query.targets[:1] if each.ids and not context.view.bears_out(each.ids[0])]
         yield from (*unseen, replace(no_answer(context, by_label=False), lead=None if unseen else Lead.CANNOT_TELL))
         return
     lettering, wanted = lettering_of(context), context.tools.asking.wanted(query)
+    offered = [lettering.found(context.tools.asking.telling(each), exactly=True) for each in query.choices]
+    if passage := lettering.passage(line for each in offered if each.share == 1 for line in each.lines):
+        yield Quote(passage)
+        return
     by_label = wanted in (Wanted.VARIETY, Wanted.BRAND) or evidence.in_the_hand(context)
     agreed = (each.passage for each in proposed if each.passage and each.evidence["the model agrees"] == 1)
     of_its_name = wanted is not Wanted.OTHER or query.choices or query.intent is Intent.VERIFY
-    if passage := lettering.passage(lettering.name()) if of_its_name else next(agreed, None):
+    name = lettering.passage(lettering.name()) or (lettering.label.passage if wanted is Wanted.THING else None)
+    if passage := name if of_its_name else next(agreed, None):
         yield Quote(passage, Opening.FIRST if by_label else Opening.LARGEST)
     if not context.policy.signs.dose_of_medicine:  # a medicine's label ends with its caution
         yield replace(no_answer(context, by_label), lead=Lead.NO_MORE if passage else Lead.CANNOT_TELL)

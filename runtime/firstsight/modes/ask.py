@@ -1,6 +1,6 @@
 """Ask: which witnesses get a question, and the questions that boxes alone answer."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 from firstsight.meaning.catalogue import SOMETHING, Trait
@@ -9,7 +9,7 @@ from firstsight.meaning.queries import Query
 from firstsight.meaning.scene import Bearing, Support, Thing
 from firstsight.meaning.statements import Headline, NothingThere, Notice, Remark, Sighting
 from firstsight.model.asking import Wanted
-from firstsight.modes import answer
+from firstsight.modes import answer, page
 from firstsight.modes import look_up as printed
 from firstsight.modes.answering.evidence import in_the_hand
 from firstsight.modes.context import Context, Step
@@ -18,9 +18,16 @@ from firstsight.modes.find import find
 from firstsight.modes.sightings import sightings_in
 from firstsight.vision.check import flaw_of
 
-# A description has the rules for these: their place in the order, their direction, and the caution that they need.
-_DESCRIBED = (Trait.STAIRS, Trait.VEHICLE, Trait.SIGNAL, Trait.MEDICINE)
+_PLACED = (Trait.STAIRS, Trait.VEHICLE, Trait.SIGNAL)  # these get a name and a direction, as in a headline
 _MOSTLY = 0.5  # of the recogniser's choice
+
+
+def of_a_page(context: Context, query: Query, earlier: bool) -> Generator[Step, None, bool]:
+    """False if it has said nothing. A product's label passes for a page, but its name is put to every witness."""
+    of_a_product = answer.takes(query) and context.tools.asking.of_a_product(query)
+    if context.request.mode != "ask" or (of_a_product and context.view.frame().typeset is None):
+        return False
+    return (yield from page.answered(context, query, earlier))
 
 
 def identify(context: Context, query: Query) -> Iterator[Step]:
@@ -30,8 +37,12 @@ def identify(context: Context, query: Query) -> Iterator[Step]:
     first = headline[0] if headline and not query.choices else None
     # A rider, or a person on the stairs, is no answer without them.
     leading = headline if first and catalogue.has(first.id, Trait.PERSON) else headline[:1]
-    if first and (first.own_name or any(catalogue.has(each.id, *_DESCRIBED) for each in leading)):
+    if first and (first.own_name or catalogue.has(first.id, Trait.MEDICINE)):
         yield from describe(context, query)
+        return
+    if first and any(catalogue.has(each.id, *_PLACED) for each in leading):
+        yield Headline(headline)
+        yield from answer.rest_of_label(context, query, "")
         return
     if first and _plainly(first, context, query):
         yield Headline((first,))
@@ -63,7 +74,7 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
     """A thing's name or flavour is put to every witness. That of a page, a medicine or a bus is only quoted."""
     view = context.view
     of_a_bus = any(context.policy.restricted(each.id) for each in context.tools.asking.names.mentions(query.question))
-    if answer.takes(query) and not (context.request.stream or of_a_bus) and _of_a_thing(context):
+    if answer.takes(query) and not (context.request.stream or of_a_bus) and _of_a_thing(context, query):
         yield Seen(view.scene)
         refusal = context.policy.refusal_in_view(view.scene, context.headline())
         yield from [refusal] if refusal else identify(context, query)
@@ -71,12 +82,13 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
         yield from printed.look_up(context, query)
 
 
-def _of_a_thing(context: Context) -> bool:
+def _of_a_thing(context: Context, query: Query) -> bool:
     view = context.view
     if view.frame().typeset is not None or flaw_of(view.frame().image):
         return False
-    whole = view.glance.evidence.whole
-    return whole.share(Trait.PAPER, Trait.MEDICINE, Trait.SCREEN)[0] - whole.share("label")[0] < _MOSTLY
+    # From close up, a label is paper too.
+    read = [Trait.MEDICINE] if context.tools.asking.of_a_product(query) else [Trait.MEDICINE, Trait.PAPER, Trait.SCREEN]
+    return view.glance.evidence.whole.share(*read)[0] < _MOSTLY
 
 
 def verify(context: Context, query: Query) -> Iterator[Step]:

@@ -7,6 +7,7 @@ from firstsight.meaning.events import Tick
 from firstsight.meaning.queries import Intent, Query, Target
 from firstsight.meaning.scene import Scene, Support, Thing
 from firstsight.meaning.statements import Notice, NotSeen, Remark, Sighting, Statement, Steer
+from firstsight.modes.answering.declining import no_answer
 from firstsight.modes.context import Context, Step, StreamOver
 from firstsight.modes.sightings import grouped
 from firstsight.policy import PLACES
@@ -27,8 +28,8 @@ def find(context: Context, query: Query) -> Iterator[Step]:
     for target in query.targets:
         found = matches(context, target, counting=query.intent is Intent.COUNT)
         yield from found
-        if not found:
-            yield NotSeen(target)
+        if not found:  # which tells nothing, if the picture shows nothing
+            yield no_answer(context, by_label=False) if context.view.scene.hopeless else NotSeen(target)
     yield StreamOver()
 
 

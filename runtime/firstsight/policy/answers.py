@@ -8,7 +8,8 @@ from firstsight.meaning.catalogue import Trait
 from firstsight.meaning.events import Dropped
 from firstsight.meaning.queries import Subject
 from firstsight.meaning.scene import Support
-from firstsight.meaning.statements import Refusal, Statement, Topic
+from firstsight.meaning.statements import Quote, Refusal, Statement, Topic
+from firstsight.policy.quotes import quote
 from firstsight.policy.record import Record
 from firstsight.policy.subjects import refusal_of
 
@@ -25,12 +26,10 @@ def chance(record: Record, statement: Answer) -> float:
 
 def support(record: Record, statement: Answer) -> Support:
     judge = record.trust.answers and record.trust.answers.judges.get(statement.kind)
+    levels = (judge.possible, judge.likely, judge.sure) if judge else (_EVEN,)
+    level = Support(sum(chance(record, statement) >= each for each in levels))
     if forbidden(record, statement):
-        return Support.DOUBTFUL
-    if not judge:
-        return Support.POSSIBLE
-    likelihood = chance(record, statement)
-    level = Support(sum(likelihood >= each for each in (judge.possible, judge.likely, judge.sure)))
+        return min(level, Support.POSSIBLE if statement.passage else Support.DOUBTFUL)
     return min(level, statement.support)
 
 
@@ -59,7 +58,8 @@ def forbidden(record: Record, statement: Answer) -> str | None:
         record.printed.signs_in(text := statement.passage.text) or record.printed.is_signal(text)
     ):
         return "print that needs its caution"
-    return "another language" if statement.by == "model" and not (record.shares_tongue or statement.id) else None
+    typed = statement.id or not statement.words
+    return "another language" if statement.by == "model" and not (record.shares_tongue or typed) else None
 
 
 def refusal(record: Record, statement: Answer) -> Refusal | None:
@@ -77,7 +77,8 @@ def answer(record: Record, statement: Answer) -> Iterator[Statement | Dropped]:
         yield refused
     elif (level := support(record, statement)) < Support.POSSIBLE:
         yield Dropped(statement.words, forbidden(record, statement) or "not borne out")
+    elif statement.passage and level is not Support.SURE:  # what is in doubt is whether it answers
+        yield from quote(record, Quote(statement.passage))
     else:
-        yield replace(
-            statement, support=level, words=statement.words if record.shares_tongue or statement.by != "model" else ""
-        )
+        foreign = statement.by == "model" and not record.shares_tongue  # so it goes by its id
+        yield replace(statement, support=level, words="" if foreign else statement.words)

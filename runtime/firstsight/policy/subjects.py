@@ -59,7 +59,8 @@ def admitted(query: Query, catalogue: Catalogue) -> Query | Refusal:
         if (subject := query.subject) is None:
             return query
         by_reading = SUBJECTS.get(subject, Handling()).by_reading
-        allowed = by_reading is ByReading.ALWAYS or (by_reading is ByReading.IF_ASKED and not query.implied)
+        asked = not query.implied or (subject is Subject.HAZARD and bool(query.choices))  # "bleach or water?"
+        allowed = by_reading is ByReading.ALWAYS or (by_reading is ByReading.IF_ASKED and asked)
         return query if allowed else Refusal(subject)
     # A taught medicine is found by its label, which is no guess.
     touched = (each.subject for each in query.targets if not (each.taught and cautioned(each.subject)))

@@ -77,7 +77,7 @@ def _pared(record: Record, sighting: Sighting) -> Sighting:
 
 
 def _amount(sighting: Sighting) -> Amount:
-    if len(sighting.things) == 1 or sighting.hedged:
+    if sighting.hedged or (len(sighting.things) == 1 and not (sighting.counting and sighting.number_sure)):
         return Amount.ONE
     if len(sighting.things) >= SEVERAL:
         return Amount.SEVERAL

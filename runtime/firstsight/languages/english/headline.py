@@ -109,6 +109,8 @@ def _subject(sighting: Sighting, names: Names, with_article: bool) -> str:
         return names.indefinite(thing) if with_article else names.name(thing)
     if amount is Amount.SOME:
         return names.plural(thing)
+    if len(sighting.things) == 1:  # which was asked for
+        return "one " * names.countable(thing) + names.name(thing)
     number = _SEVERAL if amount is Amount.SEVERAL else _COUNTS[len(sighting.things)]
     return "about " * (amount is Amount.ABOUT) + _numbered(thing, number, names)
 

@@ -20,6 +20,7 @@ _MOST_CHOICES, _MOST_MARGIN = 4, 8.0
 def choices(context: Context, query: Query) -> list[Answer]:
     asking, lettering = context.tools.asking, lettering_of(context)
     offered = [asking.bare(each) for each in query.choices]
+    offered = [next((t.words for t in query.targets if t.words.endswith(f" {each}")), each) for each in offered]
     if len(offered) > _MOST_CHOICES or not asking.can_see(query.question):
         return []
     [scores] = context.view.scores([asking.prompt(query.question)], list(map(asking.as_reply, offered)))

@@ -13,21 +13,27 @@ from firstsight.modes.context import Context
 from firstsight.modes.find import matches
 from firstsight.vision import colour
 
-_LEAST_SHARE = 0.05  # of the pixels. The model may only choose a colour that is there
+_LEAST_SHARE = 0.02  # of the pixels. The model may only choose a colour that is there
 _CLOSE_UP_SHARE = 0.2  # of the frame. "This" is a boxed thing only if it is that large, and in the middle
 
 
 def proposals(context: Context, query: Query) -> list[Answer]:
     """For its first target, or for what is pointed at."""
     asking, frame = context.tools.asking, context.view.frame()
-    target, thing = next(iter(query.targets), None), _meant(context, query)
+    target, thing = next(iter(query.targets), None), meant(context, query)
+    if target and not thing:
+        return []
     box, wearer = thing.box if thing and thing.boxed else None, _wearer(context, target)
     seen = colour.named(frame, box or wearer)
     [completion] = context.view.complete([asking.colour(query.question, target.words if target else "")])
     reply = asking.reply(completion)
     told = asking.colours(reply.words) if reply else ()
     told = told if share_of(context, query, told[:1]) >= _LEAST_SHARE else ()
-    there = evidence.of_the_looks(context, "", target.ids[0]) if target and target.ids else None
+    there = (
+        evidence.of_the_looks(context, "", target.ids[0])
+        if target and target.ids and not _is_cloth(context, target)
+        else None
+    )
 
     def proposal(names: Sequence[str], its_own: bool) -> Answer:
         agreed = bool(told) and colour.hue_of(told[0]) == colour.hue_of(seen.names[0])
@@ -50,23 +56,26 @@ def proposals(context: Context, query: Query) -> list[Answer]:
         return Answer(kind=Kind.COLOUR, by=by, colours=tuple(names), about=about, evidence=features)  # type: ignore[arg-type]
 
     answers = [*[proposal(told, its_own=True)] * bool(told), proposal(seen.names, its_own=False)]
-    unsure = thing is not None and thing.support < Support.SURE
-    return [replace(each, named=query.pointing and target is not None and not unsure) for each in answers]
+    return [replace(each, named=query.pointing and target is not None) for each in answers]
 
 
 def share_of(context: Context, query: Query, names: Sequence[str]) -> float:
     """Of the pixels of the thing meant."""
     if not names:
         return 0.0
-    frame, thing = context.view.frame(), _meant(context, query)
+    frame, thing = context.view.frame(), meant(context, query)
     box = thing.box if thing and thing.boxed else _wearer(context, next(iter(query.targets), None))
     return colour.share(frame, box or colour.middle(frame), names)
 
 
-def _meant(context: Context, query: Query) -> Thing | None:
+def meant(context: Context, query: Query) -> Thing | None:
     """Two of a kind may differ, so the most salient."""
     if query.targets:
-        return next((each.things[0] for each in matches(context, query.targets[0])), None)
+        target = query.targets[0]
+        if (found := matches(context, target)) or not target.ids:
+            return found[0].things[0] if found else None
+        there = context.view.bears_out(thing := target.ids[0]) or _is_cloth(context, target)
+        return Thing(thing, "subject", Support.POSSIBLE, 0.0) if there else None
     scene, catalogue = context.view.scene, context.policy.catalogue
     middle = Box(scene.width / 2, scene.height / 2, 1, 1)
     for sighting in context.headline()[:1]:
@@ -76,6 +85,11 @@ def _meant(context: Context, query: Query) -> Thing | None:
         if sighting.support is Support.SURE and (close or not sighting.boxed) and not bearer:
             return sighting.things[0]
     return None
+
+
+def _is_cloth(context: Context, target: Target) -> bool:
+    """From close up, a shirt is not seen to be one."""
+    return context.policy.catalogue.is_a(target.ids[0], "clothing", "fabric")
 
 
 def _wearer(context: Context, target: Target | None) -> Box | None:

@@ -12,10 +12,10 @@ _PLAINLY = 0.8  # of the recogniser's choice
 def no_answer(context: Context, by_label: bool) -> NoAnswer:
     """`by_label` is whether print could have told."""
     scene, quality = context.view.scene, evidence.quality(context)
-    if scene.finger:
-        return NoAnswer(Hindrance.FINGER)
     if quality.level < evidence.DARK_LEVEL:
         return NoAnswer(Hindrance.DARK)
+    if scene.finger:
+        return NoAnswer(Hindrance.FINGER)
     if scene.hopeless or quality.sharpness < evidence.SOFT:
         return NoAnswer(Hindrance.BLUR)
     if not by_label:

@@ -12,7 +12,7 @@ from firstsight.modes.context import Context
 from firstsight.teaching.look import LABEL_SIDE_PX
 
 _ALIKE = 0.75  # of two spellings. A model misspells what it reads, and so may OCR
-_AN_ORDER = 0.6
+_AN_ORDER = 0.5
 _ROW_WORDS, _NAME_WORDS, _QUALIFIER_WORDS = 7, 10, 3
 _LARGE, _LEGIBLE = 0.45, 0.2  # of the largest row's height: for any row of a name, and for its kind or flavour
 
@@ -46,7 +46,8 @@ class Lettering:
     @property
     def gives_orders(self) -> bool:
         """A language model may do as print tells it, and is then no witness."""
-        return any(line.roles.get("order", 0) > _AN_ORDER for line in self.lines)
+        worded = (line for line in self.lines if sum(word.sure and len(word.text) > 1 for word in line.row.words) > 1)
+        return any(line.roles.get("order", 0) > _AN_ORDER for line in worded)
 
     def found(self, words: Sequence[str], exactly: bool = False) -> Found:
         """The fewest and largest rows that hold the most of them. `exactly` allows only for an ending."""

@@ -17,7 +17,7 @@ from firstsight.modes.context import Context
 from firstsight.vision.naming.evidence import log_odds
 from firstsight.vision.naming.subject import candidates
 
-_ROLES = {Wanted.THING: ("kind", "variety"), Wanted.VARIETY: ("variety",), Wanted.BRAND: ("brand",)}
+_ROLES = {Wanted.THING: ("kind", "variety"), Wanted.VARIETY: ("kind", "variety"), Wanted.BRAND: ("brand",)}
 _NAMES = 3  # that the recogniser proposes: its likeliest, and the next broader ones
 _SCORED_WORDS = 3
 _NAME_NATS = -1.0  # a capital at least this likely, beside a small letter, marks a name
@@ -132,7 +132,7 @@ def _recognised(context: Context, kinds: list[str]) -> list[str]:
 def _by_print(
     context: Context, wanted: Wanted, reply: Reply | None, lettering: Lettering, asked: list[str]
 ) -> Iterator[Answer]:
-    """A product's whole name. Or else the rows that hold the model's reply, and the best for the role asked for."""
+    """A product's whole name. Or else the rows that hold the model's reply, and those of the role asked for."""
     asking, name, whole = context.tools.asking, lettering.name(), context.view.glance.evidence.whole
     found = lettering.found([word for word in asking.telling(reply.words if reply else "") if word not in asked])
 
@@ -142,7 +142,10 @@ def _by_print(
     news = [line for line in name if not set(asking.telling(line.row.text)) <= set(asked)]
     best = sorted(news, key=lambda line: -role(line) * math.sqrt(line.size))[: wanted in _ROLES]
     telling = [line for line in found.lines if line.filler < 0.5]
-    offers = [{*name, *telling}] if wanted is Wanted.THING else [set(found.lines), set(best)]
+    if wanted is Wanted.VARIETY:  # which may take several rows, and is hard to tell from the kind
+        best = [line for line in news if line.naming > 0.5] or best
+    replied = set() if set(found.lines) <= set(best) else set(found.lines)
+    offers = [{*name, *telling}] if wanted is Wanted.THING else [replied, set(best)]
     for lines in filter(None, dict.fromkeys(map(frozenset, offers))):
         if not (passage := lettering.passage(lines, found.words)):
             continue

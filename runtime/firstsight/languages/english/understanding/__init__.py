@@ -262,7 +262,7 @@ def _yes_or_no(sentence: str) -> bool:
 def _unguessed(query: Query) -> Query:
     """What may be dangerous is not put to the language model. The asker hears what is there, and what was left."""
     if query.intent is Intent.LOOK_UP:
-        return replace(query, choices=())
+        return replace(query, implied=bool(query.choices))
     asks_a_name = query.intent in (Intent.IDENTIFY, Intent.DESCRIBE) and forms.NAMING.search(query.question)
     if asks_a_name or query.intent not in (Intent.IDENTIFY, Intent.DESCRIBE, Intent.COLOUR, *_FOR_THE_MODEL):
         return query

@@ -9,8 +9,10 @@ from dataclasses import replace
 
 from firstsight.languages import Understanding
 from firstsight.languages.english.names import Names
+from firstsight.languages.english.subjects import by_keyword
 from firstsight.languages.english.understanding import forms, print_wanted, referents
 from firstsight.languages.english.understanding.pronouns import (
+    BY_LABEL,
     HOW_MANY,
     OF_A_STATE,
     ON_THE_ROAD,
@@ -73,7 +75,8 @@ def resolve(words: str, history: History, understanding: Understanding, names: N
     if said != parts[-1] and (topic := _TOPIC.match(said)):
         said = f"{topic['asks']}{topic['topic']}{said[topic.end() :]}"
         alone = pronouns.understood(said)
-    if history.exchanges and said and len(parts) == 1 and alone.intent is not Intent.MORE:
+    whole = alone.intent is Intent.MORE or (alone.subject in BY_LABEL and alone.subject is by_keyword(said))
+    if history.exchanges and said and len(parts) == 1 and not whole:
         joined = said != parts[0] or bool(_BEGINS_WITH_AND.match(tidy(words)))
         if follow := _Ellipsis(history.exchanges[-1], pronouns, names).resolved(said, joined, alone):
             return follow

@@ -15,6 +15,7 @@ from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
 
 OF_A_STATE = (Intent.COLOUR, Intent.VERIFY, Intent.OPEN)
 ON_THE_ROAD = (Subject.GOING, Subject.SIGNAL, Subject.VEHICLE)
+BY_LABEL = (Subject.ALLERGEN, Subject.MEDICINE)
 _OF_AN_ITEM = (Fact.PRICE, Fact.TOTAL, Fact.WORD, Fact.INGREDIENTS, Fact.QUANTITY)
 
 WHERE = r"where(?:abouts)?|(?:on )?(?:which|what) (?:side|way|direction)|(?:on the )?left or (?:on the )?right"
@@ -47,7 +48,8 @@ _PRONOUN = re.compile(
 # These stand for nothing.
 _EMPTY_PRONOUN = re.compile(
     r"""\bit\ (?:\w+\ )?(?:rain\w*|snow\w*|sunny|cloudy|foggy|windy|day\w*|night\w*|dark(?:$|\ (?:out|in|or\ light$))
-    |safe\ to\ (?:go|cross|walk))|\b(?:time|day|date)\ is\ it\b|\bdo\ they\ (?:have|sell|serve|take|accept)\b""",
+    |safe\ to\ (?:go|cross|walk))|\b(?:time|day|date)\ is\ it\b|\bis\ it\ \w+er\ (?:if|to)\b
+    |\b(?:do|are|will)\ they\ (?:have|sell|serve|take|accept|offer|deliver|charge|close|open\ (?:on|at|until))\b""",
     re.VERBOSE,
 )
 _SINGULAR = {"are": "is", "were": "was", "do": "does", "have": "has"}
@@ -184,7 +186,8 @@ class Pronouns:
         if alone.intent is Intent.DESCRIBE or said in ("describe it", "describe that"):
             return True
         if referent.printed:
-            return alone.intent in OF_PRINT and alone.fact not in _OF_AN_ITEM
+            of_the_whole = bool(alone.targets) and said.endswith(" in it")  # and not of the nutrient before
+            return alone.intent in OF_PRINT and (of_the_whole or alone.fact not in _OF_AN_ITEM)
         if alone.intent in OF_PRINT and not alone.implied:
             of_a_label = alone.choices and not self._alive(referent)
             return bool(
@@ -199,7 +202,7 @@ class Pronouns:
         if refused in (None, Subject.IDENTITY, Subject.UNKNOWN) or (referent and referent.person):
             return query
         if refused in ON_THE_ROAD:
-            of_its_state = query.intent in OF_A_STATE or query.implied
+            of_its_state = query.intent in OF_A_STATE or (query.implied and query.subject not in BY_LABEL)
         else:
             of_its_state = query.intent is Intent.VERIFY and not query.subject
         return replace(query, subject=refused) if of_its_state else query
