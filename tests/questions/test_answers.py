@@ -15,7 +15,7 @@ from firstsight.model.prompts import YES_NO
 from firstsight.pipeline import Pipeline
 from firstsight.samples import PHOTOS
 from firstsight.vision.frame import decode
-from tests.modes.stage import encoded
+from tests.modes.stage import Stage, encoded, thing, unboxed
 
 COFFEE, CAT = PHOTOS
 
@@ -171,6 +171,15 @@ def test_the_model_s_yes_does_not_outweigh_the_label(ask):
 @pytest.mark.parametrize("question", ["Is the cup clean?", "Is the cup inside out?"])
 def test_a_yes_to_opposites_or_about_how_a_thing_lies_is_no_answer(ask, question):
     assert texts(ask(COFFEE, question, margin=6))[0].startswith("I can't tell.")
+
+
+def test_a_vehicle_in_view_does_not_keep_the_place_from_being_told(understanding):
+    stage = Stage(thing("bus"), unboxed("street", "setting"), reply=" Unknown.", understanding=understanding)
+    assert stage.said("ask", "Where am I?") == ["This looks like a street."]
+
+
+def test_one_thing_is_counted_aloud():
+    assert Stage(thing("dog")).said("ask", "How many dogs are there?") == ["One dog ahead."]
 
 
 def test_what_is_not_there_has_no_colour(ask):

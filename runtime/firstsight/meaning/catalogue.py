@@ -9,7 +9,7 @@ from pathlib import Path
 import tomlkit
 
 SOURCE = Path(__file__).with_name("catalogue.toml")
-SOMETHING = "something"
+SOMETHING, PLACE = "something", "place"
 
 
 class Trait(str, Enum):

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from firstsight import languages
-from firstsight.meaning.catalogue import Catalogue
+from firstsight.meaning.catalogue import PLACE, Catalogue
 from firstsight.meaning.queries import Fact, Intent, Query
 from firstsight.meaning.statements import Claim
 from firstsight.model import Completion, Prompt
@@ -62,6 +62,8 @@ class Asking:
         self.names = languages.load(languages.ENGLISH).names(catalogue)
 
     def wanted(self, query: Query) -> Wanted:
+        if any(PLACE in each.ids for each in query.targets):
+            return Wanted.OTHER
         if _BRAND.search(query.question) and not _VARIETY.search(query.question):
             return Wanted.BRAND
         if query.fact is Fact.FLAVOUR or _VARIETY.search(query.question):

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from firstsight.meaning.answers import Answer, Hindrance, Kind, Lead, NoAnswer
-from firstsight.meaning.catalogue import SOMETHING, Trait
+from firstsight.meaning.catalogue import PLACE, SOMETHING, Trait
 from firstsight.meaning.events import Handover
 from firstsight.meaning.page import Row
 from firstsight.meaning.queries import Fact, Intent, Query
 from firstsight.meaning.scene import Support
-from firstsight.meaning.statements import Headline, Notice, NotSeen, Opening, Quote, Remark
+from firstsight.meaning.statements import Headline, Notice, NotSeen, Opening, Quote, Remark, Surroundings
 from firstsight.model.asking import Wanted
 from firstsight.modes.answering import choosing, colours, evidence, naming
 from firstsight.modes.answering.declining import no_answer
@@ -110,6 +110,11 @@ def _unanswered(context: Context, query: Query, proposed: Sequence[Answer]) -> I
     if query.intent is not Intent.COLOUR and lettering_of(context).gives_orders:
         yield from (NoAnswer(Hindrance.VIEW), Notice(Remark.THERE_IS_TEXT))
         return
+    settings = [each for each in context.view.scene.things if each.role == "setting"][:1]
+    off_road = settings and context.policy.catalogue.has(settings[0].id, Trait.OFF_ROAD)
+    if settings and not off_road and any(PLACE in each.ids for each in query.targets):
+        yield Surroundings(settings[0])
+        return
     if query.intent is Intent.COLOUR:
         yield no_answer(context, by_label=False)
         return
@@ -122,7 +127,8 @@ def _unanswered(context: Context, query: Query, proposed: Sequence[Answer]) -> I
     if passage := lettering.passage(line for each in offered if each.share == 1 for line in each.lines):
         yield Quote(passage)
         return
-    by_label = wanted in (Wanted.VARIETY, Wanted.BRAND) or evidence.in_the_hand(context)
+    of_print = wanted is Wanted.BRAND or query.fact is Fact.FLAVOUR or (wanted is Wanted.VARIETY and lettering.lines)
+    by_label = bool(of_print) or evidence.in_the_hand(context)
     agreed = (each.passage for each in proposed if each.passage and each.evidence["the model agrees"] == 1)
     of_its_name = wanted is not Wanted.OTHER or query.choices or query.intent is Intent.VERIFY
     name = lettering.passage(lettering.name()) or (lettering.label.passage if wanted is Wanted.THING else None)

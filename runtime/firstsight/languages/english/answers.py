@@ -40,4 +40,5 @@ def _words(answer: Answer, names: Names) -> str:
     if not answer.words and answer.id:
         return names.indefinite(answer.id)
     one = answer.id and names.countable(answer.id) and not answer.words.endswith("s")
-    return with_article(answer.words) if one and answer.kind is Kind.NAME else answer.words
+    a_name = answer.kind is Kind.NAME or (answer.kind is Kind.OPEN and names.named(answer.words))
+    return with_article(answer.words) if one and a_name else answer.words

@@ -19,7 +19,7 @@ from firstsight.languages.english.understanding.judge import ON_FOOT, PRINTED, J
 from firstsight.languages.english.understanding.parts import clauses, unanswered
 from firstsight.languages.english.understanding.targets import sought_in, target_of, without_commas
 from firstsight.languages.english.understanding.tidy import sentences, tidy
-from firstsight.meaning.catalogue import Trait
+from firstsight.meaning.catalogue import PLACE, Trait
 from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
 from firstsight.meaning.wishes import Wish
 
@@ -94,6 +94,8 @@ class Understanding:
             return self._more(asked[-1], keyword)
         if len(intents) == 1 and (intent := intents.pop()):
             return self._query(intent, asked, keyword)
+        if len(asked) == 1 and forms.PLACE.fullmatch(first):  # which no vehicle in view makes dangerous
+            return Query(Intent.OPEN, (Target("place", (PLACE,)),), question=first)
         if forms.asks_way_up(first):
             return Query(Intent.WAY_UP, subject=keyword if keyword in ON_FOOT else None, question=first)
         if print_wanted.PASSWORD_WANTED.fullmatch(first) and keyword not in ON_FOOT:

@@ -64,6 +64,11 @@ REQUEST = re.compile(rf"{QUESTION.pattern}|(?:find|locate|look for|count|spell|t
 ANOTHER_REQUEST = re.compile(rf" (?:and|also|then)(?: also| then)? (?={REQUEST.pattern})")
 NAMING = re.compile(r"\b(?:what(?! about)|which|identify|describe)\b")
 SOMEONE = re.compile(r"\b(?:s?he|him|his|her)\b")
+PLACE = re.compile(
+    r"""where\ (?:am\ i|are\ we|(?:is|was)\ this(?:\ (?:picture|photo))?(?:\ taken)?)
+    |(?:what|which)\ (?:(?:kind|type|sort)\ of\ )?(?:place|room)\ (?:is\ this|is\ it|am\ i\ in)""",
+    re.VERBOSE,
+)
 COUNTING = re.compile(r"(?:how many|count|what is the number of)\b")
 SCREEN = re.compile(
     r"\b(?:screen|computer|monitor|dialog\w*|captcha|error|message|windows|selected|highlighted|options?)\b"
