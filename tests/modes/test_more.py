@@ -1,5 +1,6 @@
 """Tell me more, on scripted witnesses. The judge here goes by the model's margin alone."""
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,12 +12,13 @@ from firstsight.meaning.queries import Intent, Query, Subject, Target
 from firstsight.meaning.scene import Support
 from firstsight.meaning.statements import Remark
 from firstsight.model import Completion
+from firstsight.modes import observing
 from firstsight.wearer import Notes
 from tests.modes.stage import Stage, encoded, page, thing, unboxed
 
 ALL = REMARKS[Remark.NOTHING_MORE]
 JUDGE = Judge(weights={"margin": 1}, bias=0, possible=0.7, likely=0.85, sure=0.95)  # from 0.85, 1.7 and 2.9
-JUDGES = AnswerTrust(judges=dict.fromkeys(("thing", "colour", "predicate"), JUDGE))
+JUDGES = AnswerTrust(judges=dict.fromkeys(("thing", "colour", "predicate", "light", "scenery"), JUDGE))
 
 
 class Scripted(Stage):
@@ -61,8 +63,9 @@ def test_each_request_goes_on_and_the_last_says_that_there_is_no_more():
         "The person is wearing a red jacket and a hat.",
         "They're walking.",
         "They're holding an umbrella.",
+        "They have grey hair.",
     ]
-    assert stage.more() == ["The person has grey hair.", "I can also see trees.", ALL]
+    assert stage.more() == ["I can also see trees.", ALL]
     assert stage.more() == [ALL]
 
 
@@ -107,6 +110,46 @@ def test_what_is_less_likely_waits_for_all_that_is_likelier():
 def test_the_recogniser_proposes_too_and_one_thing_gets_one_name():
     assert described(thing("dog"), shown="fence", margins={"barrier": 5}).more() == ["I can also see a fence.", ALL]
     assert described(thing("dog"), shown="fence", margin=-2).more() == [ALL]
+
+
+@pytest.fixture
+def looks(monkeypatch):
+    """The recogniser chooses the first phrase that holds any of the words in this list."""
+    words = []
+
+    def choice(evidence, phrases, tower):
+        first = next((each for each in phrases if any(word in each for word in words)), None)
+        return np.array([float(each == first) for each in phrases])
+
+    monkeypatch.setattr(observing, "choice", choice)
+    return words
+
+
+@pytest.mark.parametrize(
+    ("words", "script", "said"),
+    [
+        (["sunny", "daylight"], {}, ["It's sunny."]),
+        (["sunny", "daylight"], {"margins": {"sunny": -2}}, ["It's daytime."]),
+        (["night"], {"margin": 2}, ["It may be dark out."]),
+        (["night"], {"margin": -2}, []),
+        (["indoor"], {}, ["It's indoors."]),
+        (["indoor"], {"trust": Stage.trust}, ["It may be indoors."]),
+        (["daylight"], {"answers": {"sky": " Blue."}, "margins": {"or outdoors": -1}}, ["The sky is blue."]),
+        (["sand", "brick"], {}, ["I can also see sand and a brick wall."]),
+        (["sand"], {"answers": {"covers the ground": " Sand."}}, ["I can also see sand."]),
+        (["asphalt", "railway"], {}, []),
+    ],
+)
+def test_light_and_scenery_need_both_witnesses_and_are_told_once(looks, words, script, said):
+    looks += words
+    assert described(thing("bus"), **script).more() == [*said, ALL]
+
+
+def test_a_room_that_was_named_is_not_said_to_be_indoors(looks):
+    looks.append("indoor")
+    stage = Scripted(thing("dog"), answers={"This looks like": " a kitchen."})
+    assert "This looks like a kitchen." in stage.said()
+    assert stage.more() == [ALL]
 
 
 def test_a_doubtful_box_that_the_model_confirms_keeps_its_direction():
@@ -199,13 +242,14 @@ def test_whatever_the_model_writes_it_ends_and_repeats_nothing_and_breaks_no_rul
 
 
 def test_more_of_a_product_is_its_further_print_with_the_caution_that_it_needs(real_parts):
-    steps = ["Keep in a dry place.", "Store upright.", "Close the lid well.", "Made in Leeds.", "Take one every day."]
+    steps = ["Keep in a dry place.", "Store upright.", "Close the lid well.", "Made in Leeds.", "Recycle the box."]
+    steps.append("Take one every day.")
     rows = [(text, 60, 220 + 110 * index, 26) for index, text in enumerate(steps)]
-    label = encoded(page(("Ibuprofen 200 mg", 60, 40, 70), *rows, size=(800, 800)), "PNG")
+    label = encoded(page(("Ibuprofen 200 mg", 60, 40, 70), *rows, size=(800, 910)), "PNG")
     stage = Scripted(unboxed("box", held=True), reader=real_parts["reader"])
     assert "It says: Ibuprofen 200 mg." in stage.said(image=label)
     first, second = stage.more(image=label, brief=True), stage.more(image=label, brief=True)
-    assert [each for each in first if "says" in each] == [f"It also says: {each}" for each in steps[:4]]
+    assert [each for each in first if "says" in each] == [f"It also says: {each}" for each in steps[:5]]
     assert REMARKS[Remark.MORE] in first
-    assert second[:2] == [f"It also says: {steps[4]}", CAUTIONS[Subject.MEDICINE]]
+    assert second[:2] == [f"It also says: {steps[5]}", CAUTIONS[Subject.MEDICINE]]
     assert stage.more(image=label) == [ALL]

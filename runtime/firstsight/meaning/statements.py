@@ -195,6 +195,7 @@ class Aspect(str, Enum):
     HAIR = "hair"
     BEARING = "bearing"  # what is on it
     PRESENT = "present"  # what else is in the picture
+    LIGHT = "light"  # of the scene: its weather, its hour, or that it is indoors
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -214,6 +215,8 @@ class Observation(ModelStatement):
     @property
     def kind(self) -> str:
         """Each has its own evidence, and its own judge."""
+        if "choice" in self.evidence:  # from a closed set
+            return "light" if self.aspect is Aspect.LIGHT else "scenery"
         told_in_words = self.aspect in (Aspect.MATERIAL, Aspect.DOING, Aspect.FACE, Aspect.WHERE)
         return "colour" if self.claim.colours else "predicate" if told_in_words else "thing"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from firstsight import languages
 from firstsight.meaning.catalogue import Catalogue, Trait
@@ -53,6 +54,59 @@ _TELLING = {
 }
 
 
+class Condition(NamedTuple):
+    """One of a closed set of ways that a scene can be. The recogniser chooses, and the model is asked."""
+
+    look: str  # as the recogniser is given it
+    words: str = ""  # as they are said. With none, it is there only to be chosen when no other is so
+    question: str = ""
+    about: str | None = None
+    thing: str | None = None  # that it names, in the catalogue
+
+
+def _things(form: str, named: dict[str, str], others: str) -> tuple[Condition, ...]:
+    said = (Condition(form.format(w), w, f"Is there {w} in the image?", thing=thing) for w, thing in named.items())
+    return (*said, *(Condition(form.format(each)) for each in others.split(", ")))
+
+
+INDOORS = "indoors"
+_NIGHT, _ROOM = Condition("outdoors at night"), Condition("a room indoors")
+_WEATHER = (
+    Condition("outdoors on a sunny day", "sunny", "Is it sunny?"),
+    Condition("outdoors on a cloudy overcast day", "overcast", "Is it overcast?", "sky", "cloud"),
+    Condition("outdoors at sunset"),
+    _NIGHT,
+    _ROOM,
+)
+_HOUR = (
+    Condition("outdoors in daylight", "daytime", "Is it daytime?", "sky"),
+    Condition(_NIGHT.look, "dark out", "Is it night?", "sky"),
+    Condition("an indoor scene"),
+    _ROOM,
+)
+_SHELTER = (Condition("an indoor scene", INDOORS, "Is this indoors?"), Condition("an outdoor scene"))
+_GROUND = _things(
+    "something on {}",
+    {"grass": "grass", "snow": "snow", "sand": "sand", "water": "water", "rocks": "rock", "gravel": "gravel"}
+    | {"a wooden table": "table", "a tablecloth": "tablecloth", "a plate": "plate", "a counter": "counter"}
+    | {"a wooden floor": "floor", "a tiled floor": "tiles", "a carpet": "carpet", "a desk": "desk"},
+    "asphalt, concrete, dirt, a bed, railway tracks",
+)
+_BEHIND = _things(
+    "something with {} in the background",
+    {"trees": "tree", "bushes": "bush", "buildings": "building", "mountains": "mountain", "hills": "hill"}
+    | {"a fence": "fence", "a window": "window", "curtains": "curtain", "shelves": "shelf"}
+    | {"a brick wall": "wall", "a stone wall": "wall", "a tiled wall": "tiles"},
+    "a plain wall, the sea, a crowd, the sky, a field, a blur, darkness",
+)
+
+# Within an aspect, the most telling set comes first.
+CONDITIONS = {
+    Aspect.PRESENT: (_GROUND, _BEHIND),
+    Aspect.LIGHT: (_WEATHER, _HOUR, _SHELTER),
+}
+
+
 class Prompts:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue, self.tongue = catalogue, languages.tongue(languages.ENGLISH, catalogue)
@@ -95,6 +149,8 @@ class Prompts:
         return Prompt(f"What color is the {self._names.name(garment)} that the person is wearing?{_BRIEFLY}")
 
     def checking(self, observation: Observation) -> Prompt:
+        if observation.kind in ("light", "scenery"):
+            return Prompt(observation.claim.sentence)
         claim, form = observation.claim, _CHECKING.get(observation.aspect, "{is} {it} {words}")
         return Prompt(_question(form.format(words=claim.words, **self._blanks(claim.about or "", observation.of))))
 

@@ -37,7 +37,7 @@ from firstsight.policy.claims import manner
 from firstsight.policy.subjects import refusal_of
 from firstsight.view import Unusable
 
-FACTS = 4  # in an answer, which ends with the sentence that reaches this many
+FACTS = 5  # in an answer, which ends with the sentence that reaches this many
 _IN_A_SENTENCE, _FIRST_THINGS, _SUBJECTS = 3, 2, 3
 
 Angle = tuple[Sighting | None, Aspect]  # None stands for the scene
@@ -79,7 +79,7 @@ def angles(context: Context) -> list[Angle]:
     catalogue = context.policy.catalogue
     each: list[list[Angle]] = [[(of, aspect) for aspect in aspects_of(of, catalogue)] for of in subjects(context)]
     each.insert(1, [(None, Aspect.PRESENT)])
-    return [angle for some in each for angle in some] + [(None, Aspect.COLOUR)]
+    return [angle for some in each for angle in some] + [(None, Aspect.COLOUR), (None, Aspect.LIGHT)]
 
 
 def _of_all(context: Context, query: Query) -> Iterator[Step]:
@@ -184,6 +184,8 @@ def _is_of(garment: Target | None, observation: Observation, context: Context) -
 def _worth(observation: Observation) -> tuple[object, ...]:
     """What says more goes first, so that "a red coat" makes "a coat" and "a red top" needless."""
     claim = observation.claim
+    if observation.aspect is Aspect.LIGHT:
+        return (-observation.evidence["rank"],)
     telling = len(claim.words.split()) if observation.kind == "predicate" else observation.evidence.get("named", 0)
     return observation.support, bool(claim.colours), bool(claim.ids), telling, observation.margin
 

@@ -4,6 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+
+import numpy as np
 
 from firstsight.bundle.thresholds import Features
 from firstsight.meaning.catalogue import Catalogue, Trait
@@ -15,6 +18,7 @@ from firstsight.modes.detail import unwitnessed
 from firstsight.modes.sightings import sightings_in
 from firstsight.modes.told import akin
 from firstsight.vision import colour
+from firstsight.vision.choice import choice
 from firstsight.vision.naming.evidence import log_odds
 from firstsight.vision.patches import Patches
 
@@ -22,6 +26,7 @@ WORN = ("clothing", "jewelry", "glasses", "goggles", "backpack")
 _SCENERY = ("greenery", "nature", "building", "part_of_a_building", "street_furniture")
 _IDLE = ("wall", "floor", "ceiling", "sky", "clothing", "picture", "photograph")  # these go without saying
 _MOST_THINGS, _MOST_WORN, _MOST_GARMENTS, _MOST_BOXES = 5, 3, 2, 4
+_MOST_CHOSEN, _LIGHT_SHARE, _THING_SHARE = 3, 0.5, 0.06  # of a closed set
 _FACE_SHARE = 0.08  # of the frame, that a person must fill for a face to be made out
 
 
@@ -54,6 +59,10 @@ class _Observer:
         self._boxes = [each.box for each in of.boxed[:_MOST_BOXES]] if of else []
 
     def observations(self) -> list[Observation]:
+        if self._aspect is Aspect.PRESENT:
+            return self._checked(chain(self._things(), self._conditions()))
+        if self._aspect is Aspect.LIGHT:
+            return self._checked(self._conditions())
         if self._aspect in (Aspect.COLOUR, Aspect.HAIR):
             return self._checked(self._colours(self._of) if self._of else self._backdrop_colours())
         if self._of and self._aspect in (Aspect.MATERIAL, Aspect.DOING, Aspect.FACE, Aspect.WHERE):
@@ -131,6 +140,23 @@ class _Observer:
     def _allowed(self, claim: Claim) -> bool:
         offered = Observation(claim, aspect=self._aspect, of=self._of)
         return not (self._context.policy.objection(offered) or unwitnessed(self._context, claim))
+
+    # How the whole scene is
+
+    def _conditions(self) -> Iterator[Observation]:
+        """A scene has one light, and several things in it."""
+        evidence, tower = self._view.glance.evidence, self._context.tools.sight.text_tower
+        lit = self._aspect is Aspect.LIGHT
+        for rank, alternatives in enumerate(prompts.CONDITIONS[self._aspect]):
+            shares = choice(evidence, [each.look for each in alternatives], tower)
+            for index in np.argsort(-shares)[:_MOST_CHOSEN]:
+                chosen, share = alternatives[index], float(shares[index])
+                if not chosen.words or share <= (_LIGHT_SHARE if lit else _THING_SHARE):
+                    continue
+                claim = Claim(chosen.question, chosen.words, ids=frozenset(filter(None, [chosen.thing])))
+                chance = {"choice": log_odds(min(share, 0.995)), "probability": share, "rank": rank}
+                own = self._patches().presence(chosen.thing) if chosen.thing and not lit else {chosen.words: 1}
+                yield self._observation(replace(claim, about=chosen.about), chance | own)
 
     # Colours
 

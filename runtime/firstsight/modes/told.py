@@ -20,13 +20,14 @@ from firstsight.meaning.statements import (
     Statement,
     Surroundings,
 )
-from firstsight.model.prompts import TOP
+from firstsight.model.prompts import INDOORS, TOP
 from firstsight.modes.context import Context
 
 _SAME_THING_IOU = 0.5
 _ONE_THING = 0.925  # the cosine from which two names are mostly given to one thing, as a rug's and a carpet's are
 _ONE_DEED = 0.55  # the same, of two phrases and the sentence encoder
 _MANY = (Aspect.WEARING, Aspect.HOLDING, Aspect.BEARING)
+_OF_A_ROOM = ("carpet", "curtain", "bed")
 _TOPS = ("shirt", "sweater", "coat", "dress", "suit", "uniform", "wetsuit")
 
 
@@ -118,6 +119,12 @@ class Told:
         if observation.aspect is Aspect.PRESENT:
             worded = gist(claim.words) <= gist(" ".join(each.words for _, each in self._claims))
             return worded or (self.names(observation.of) if observation.of else any(map(self._echoes, claim.ids)))
+        if observation.aspect is Aspect.LIGHT:  # a kitchen is indoors, and a blue sky is daylight
+            indoors = claim.words == INDOORS and (self.placed or self.mentions(_OF_A_ROOM))
+            lit = any(aspect is Aspect.LIGHT for _, aspect in self._aspects)
+            return lit or indoors or bool(subject and of_it) or self.mentions(claim.ids)
+        if (subject, Aspect.LIGHT) in self._aspects and observation.aspect is Aspect.COLOUR:
+            return True
         if (subject, observation.aspect) in self._aspects and observation.aspect not in _MANY:
             return True  # a second answer to one question is the first in other words, or else contradicts it
         if observation.aspect is Aspect.COLOUR:

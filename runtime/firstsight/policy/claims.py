@@ -124,13 +124,13 @@ def description(record: Record, statement: Description) -> Iterator[Statement | 
 def manner(observation: Observation) -> tuple[object, ...]:
     """What is said in one manner can share a sentence."""
     aspect, of = observation.aspect, observation.of
-    apart = aspect.value if aspect in (Aspect.BEARING, Aspect.PRESENT) else ""
+    apart = aspect.value if aspect in (Aspect.BEARING, Aspect.PRESENT, Aspect.LIGHT) else ""
     return observation.hedged, apart, bool(of), "" if aspect is Aspect.PRESENT or not of else of.id, observation.of_one
 
 
 def _may_be_observed(record: Record, observation: Observation) -> bool:
     of, ids = observation.of, observation.claim.ids
-    if observation.kind == "thing":
+    if observation.kind in ("thing", "scenery"):
         seen = observation.evidence.get("box", 0) > 0  # a food with no box of its own is an ingredient, or an allergen
         if not all(observable(record, each) and (seen or not _is_food(record, each)) for each in ids):
             return False

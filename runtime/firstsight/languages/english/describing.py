@@ -27,6 +27,8 @@ def sentence(description: Description, names: Names) -> Sentence:
     elif first.aspect is Aspect.BEARING and of:
         there = "may be" if hedged else "are" if len(words) == 1 and _many(first, names) else "is"
         text = f"There {there} {listed(words)} on the {names.subject(of.id, len(of.things))[0]}"
+    elif first.aspect is Aspect.LIGHT:
+        text = ("it may be " if hedged else "it's ") + listed(words)
     else:
         text = _of_a_thing(description, names)
     return Sentence("detail", "model", f"{capitalised(text)}.", of.things if of else (), hedged)
