@@ -27,6 +27,7 @@ from firstsight.model import Model
 from firstsight.model.bundled import model_of
 from firstsight.model.hosted import Hosted
 from firstsight.modes import ask
+from firstsight.modes.answering.declining import with_remedy
 from firstsight.modes.context import Context, Step, StreamOver
 from firstsight.modes.following import understand
 from firstsight.modes.outcome import concluded
@@ -40,6 +41,11 @@ from firstsight.wearer import Wearer
 
 def steps(context: Context) -> Iterator[Step]:
     """From the request to statements."""
+    answer = _answer(context)
+    return with_remedy(context, answer) if context.request.mode == "ask" else answer
+
+
+def _answer(context: Context) -> Iterator[Step]:
     if not (asked := understand(context)):
         yield Notice(Remark.NO_QUESTION)
         return

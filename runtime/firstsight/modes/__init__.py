@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from firstsight.meaning.queries import Intent, Query
-from firstsight.modes import answer, ask, find, look_up, more, read, watch
+from firstsight.modes import answer, ask, find, look_up, more, watch
 from firstsight.modes.context import Context, Step
 from firstsight.vision.check import Flaw
 
@@ -11,7 +11,7 @@ from firstsight.vision.check import Flaw
 HARMLESS_FLAWS: dict[Intent, tuple[Flaw, ...]] = {Intent.COLOUR: ("blurred",)}
 # A page of fine print can pass for a blank one, so for these the frame is not checked first.
 OF_PRINT: dict[Intent, Callable[[Context, Query], Iterator[Step]]] = {
-    Intent.READ: read.read,
+    Intent.READ: ask.read,
     Intent.LOOK_UP: ask.look_up,
     Intent.WAY_UP: look_up.way_up,
 }

@@ -101,7 +101,8 @@ def _named(context: Context, query: Query, chosen: Answer) -> Iterator[Step]:
     words = chosen.words or context.tools.asking.names.name(chosen.id or "")
     yield from rest_of_label(context, query, words, chosen.passage.rows if chosen.passage else ())
     closed = chosen.id and catalogue.has(chosen.id, Trait.PACKAGE) and catalogue[chosen.id].broad
-    if closed and not any(line.naming > 0.5 for line in lettering_of(context).name()):
+    only_a_brand = chosen.passage and context.tools.asking.wanted(query) is Wanted.VARIETY
+    if (closed or only_a_brand) and not any(line.naming > 0.5 for line in lettering_of(context).name()):
         yield replace(no_answer(context, by_label=True), lead=Lead.NO_MORE)
 
 

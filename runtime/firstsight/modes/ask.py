@@ -4,17 +4,19 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 from firstsight.meaning.catalogue import SOMETHING, Trait
-from firstsight.meaning.events import Seen
+from firstsight.meaning.events import Handover, Seen
 from firstsight.meaning.queries import Query
 from firstsight.meaning.scene import Bearing, Support, Thing
-from firstsight.meaning.statements import Headline, NothingThere, Notice, Remark, Sighting
+from firstsight.meaning.statements import Headline, NothingThere, Notice, Opening, Quote, Remark, Sighting
 from firstsight.model.asking import Wanted
 from firstsight.modes import answer, page
 from firstsight.modes import look_up as printed
 from firstsight.modes.answering.evidence import in_the_hand
+from firstsight.modes.answering.lettering import lettering_of
 from firstsight.modes.context import Context, Step
 from firstsight.modes.describe import describe
 from firstsight.modes.find import find
+from firstsight.modes.read import read as read_all
 from firstsight.modes.sightings import sightings_in
 from firstsight.vision.check import flaw_of
 
@@ -70,6 +72,19 @@ def _plainly(sighting: Sighting, context: Context, query: Query) -> bool:
     return asked and named and sighting.support is Support.SURE and sighting.things[0].role == "subject"
 
 
+def read(context: Context, query: Query) -> Iterator[Step]:
+    """Asked what a thing says, its sure main words serve better than a reading that is full of gaps."""
+    request = context.request
+    if request.mode == "ask" and not request.stream and context.tools.asking.asks_what(query) and _is_a_photo(context):
+        yield Handover(to_model=False)
+        lettering = lettering_of(context)
+        gaps = any(not word.sure for line in lettering.lines for word in line.row.words)
+        if gaps and not page.shows_a_page(context) and (name := lettering.passage(lettering.name())):
+            yield from (Quote(name, Opening.LARGEST), Notice(Remark.OFFER_REST))
+            return
+    yield from read_all(context, query)
+
+
 def look_up(context: Context, query: Query) -> Iterator[Step]:
     """A thing's name or flavour is put to every witness. That of a page, a medicine or a bus is only quoted."""
     view = context.view
@@ -83,12 +98,17 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
 
 
 def _of_a_thing(context: Context, query: Query) -> bool:
-    view = context.view
-    if view.frame().typeset is not None or flaw_of(view.frame().image):
-        return False
     # From close up, a label is paper too.
-    read = [Trait.MEDICINE] if context.tools.asking.of_a_product(query) else [Trait.MEDICINE, Trait.PAPER, Trait.SCREEN]
-    return view.glance.evidence.whole.share(*read)[0] < _MOSTLY
+    quoted = (
+        [Trait.MEDICINE] if context.tools.asking.of_a_product(query) else [Trait.MEDICINE, Trait.PAPER, Trait.SCREEN]
+    )
+    return _is_a_photo(context) and context.view.glance.evidence.whole.share(*quoted)[0] < _MOSTLY
+
+
+def _is_a_photo(context: Context) -> bool:
+    """And not a file's own page, or one of fine print, which can pass for a blank."""
+    frame = context.view.frame()
+    return frame.typeset is None and not flaw_of(frame.image)
 
 
 def verify(context: Context, query: Query) -> Iterator[Step]:
