@@ -67,7 +67,7 @@ def test_a_follow_up_through_a_broker_is_about_the_same_picture_until_the_wearer
         wearable, other = rig.wearable(), rig.wearable("other")
         assert wearable.send(CAT.read_bytes()).wait().sentences == ["Cat ahead."]
         assert "cat" not in " ".join(other.send(DARK, "ask", "How many?").wait().sentences).lower()
-        assert wearable.send(swayed, "ask", "How many?").wait().sentences == ["Cat ahead."]
+        assert wearable.send(swayed, "ask", "How many?").wait().sentences == ["One cat ahead."]
 
         spoken = wearable.talk(lambda size: DARK)
         wearable.speak(spoken, spoken_by(pipeline, "Where is it?"), last=True)
