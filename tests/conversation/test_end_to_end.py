@@ -73,6 +73,7 @@ def test_a_follow_up_through_a_broker_is_about_the_same_picture_until_the_wearer
         wearable.speak(spoken, spoken_by(pipeline, "Where is it?"), last=True)
         assert spoken.wait().sentences == ["Earlier.", "Cat ahead."]
 
+        assert wearable.send(b"", "more").wait().end.status == "ok"
         more = wearable.send(DARK, "ask", "Tell me more").wait()
         assert more.end.status == "ok" and more.sentences and "Cat ahead." not in more.sentences
 

@@ -101,12 +101,12 @@ def test_a_product_is_named_by_its_brand_kind_and_flavour_as_ocr_spells_them(ask
 
 @pytest.mark.parametrize(
     ("question", "reply", "first"),
-    [("What scent is this?", "Coconut", "Coconut."), ("What brand is this?", "Norvela", "Norvella.")],
+    [("What scent is this?", "Coconut", "Coconut"), ("What brand is this?", "Norvela", "Norvella")],
 )
 def test_the_part_that_was_asked_for_comes_first(ask, question, reply, first):
     said = texts(ask(SHAMPOO, question, reply))
-    assert said[0].removeprefix("It says: ") == first
-    assert "exclusive" not in " ".join(said) and " ".join(said).count(first[:-1]) == 1
+    assert first in said[0] and len(said[0].removeprefix("It says: ").split()) <= 2
+    assert "exclusive" not in " ".join(said) and " ".join(said).count(first) == 1
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,10 @@ def ask(understanding, encoder):
             "I make that £28.50, from the print: 2 times Fish and chips at £12.00 and Tomato soup at £4.50.",
         ),
         ("What is under five pounds?", "It says: Starters. Tomato soup, £4.50. Desserts. Ice cream, £3.50."),
-        ("Is there a burger?", """I didn't find "burger" in what I could read, but it may be there."""),
+        (
+            "Is there a burger?",
+            """I didn't find "burger" in what I could read, but it may be there. Turn it round, and try again.""",
+        ),
     ],
 )
 def test_a_menu_is_answered_by_its_headings_and_prices(ask, question, answer):

@@ -104,8 +104,8 @@ def _photo(label: Image.Image, cut_px: int, curved: bool, backdrop: Image.Image,
         bulge = np.sqrt(1 - (across * reach) ** 2)
         columns = (np.arcsin(across * reach) / np.arcsin(reach) + 1) * (width - 1) / 2
         xs, ys = (each.astype(np.float32) for each in (columns, down + bulge * chance.uniform(-35, 35)))
-        pixels = cv2.remap(pixels, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        pixels *= (0.35 + 0.65 * bulge)[..., None]
+        bent = cv2.remap(pixels, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        pixels = (bent * (0.35 + 0.65 * bulge)[..., None]).astype(np.float32)
     scale = chance.uniform(0.65, 1.35)
     left = (_FRAME_PX[0] - scale * width) * chance.uniform(0.1, 0.9)
     top = _FRAME_PX[1] - scale * cut_px if cut_px < height else (_FRAME_PX[1] - scale * height) * chance.random()

@@ -37,7 +37,8 @@ def forbidden(record: Record, statement: Answer) -> str | None:
     """Why it may not be said in our own voice, however likely it is. Print can still be quoted."""
     claim, printed = statement.claim, statement.passage is not None
     things = [*filter(None, [statement.id]), *(claim.ids if claim else ()), *(each.id for each in statement.about)]
-    if statement.kind is not Kind.PRINTED and any(map(record.restricted, things)):
+    asked = (each for target in record.query.targets for each in target.ids)
+    if statement.kind is not Kind.PRINTED and any(map(record.restricted, (*things, *asked))):
         return Topic.TRAFFIC.value
     if statement.kind is not Kind.PRINTED and any(record.catalogue.has(each, Trait.OFF_ROAD) for each in things):
         return Topic.ROAD.value

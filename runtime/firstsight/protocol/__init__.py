@@ -59,7 +59,7 @@ class _Message(BaseModel):
 
 class Capture(_Message):
     channel = "frame"
-    mode: Literal["describe", "read", "find", "ask", "watch"] | None = None  # None: the one chosen in the menu
+    mode: Literal["describe", "read", "find", "ask", "watch", "more"] | None = None  # None: that chosen in the menu
     words: str = ""
     stream: bool = False
     sides: Sides = "wearer"

@@ -10,6 +10,7 @@ from firstsight.meaning.statements import Notice, NotPrinted, PrintNote, Quote, 
 from firstsight.modes.answering import evidence
 from firstsight.modes.answering.lettering import lettering_of
 from firstsight.modes.context import Context, Step
+from firstsight.policy.subjects import cautioned
 
 _CONTAINERS = ("can", "jar", "bottle", "box", "carton", "packet", "tub")
 _LACKS, _REMEDIES = (Remark.NO_TEXT, Remark.NEAREST), (Remark.TURN_IT_ROUND, Remark.UNREADABLE_TEXT)
@@ -41,6 +42,7 @@ def with_remedy(context: Context, steps: Iterator[Step]) -> Iterator[Step]:
         remark = step.remark if isinstance(step, Notice) else None
         cut = isinstance(step, PrintNote) and isinstance(step.finding, Cut)
         helped |= cut or remark in _REMEDIES or isinstance(step, NoAnswer | Refusal)
+        helped |= remark is Remark.NO_TEXT and cautioned(context.policy.query.subject)  # the policy refuses that
         helped |= isinstance(step, Quote | Reckoning) and not lacking
         lacking |= isinstance(step, NotPrinted) or remark in _LACKS
     if lacking and not helped and not context.request.stream and context.view.frame().typeset is None:
