@@ -158,6 +158,15 @@ def test_with_no_measured_trust_every_answer_is_hedged(ask):
     assert all(each.hedged for each in said)
 
 
+def test_with_no_measured_trust_the_label_and_then_the_model_choose(ask):
+    def first(*arguments, **script):
+        return ask(*arguments, **script, trust=ModelTrust())[0].text
+
+    assert first(CAT, "Is this a dog or a cat?", "Cat") == "Possibly cat."
+    assert first(SHAMPOO, "Is this conditioner or shampoo?", "Conditioner") == "Possibly shampoo."
+    assert first(SHAMPOO, "Is this conditioner?", margin=5) == "Probably not."
+
+
 def test_a_no_is_followed_by_what_it_is(ask):
     no, name = ask(CAT, "Is this a dog?", margin=-5)
     assert no.text in ("No.", "Probably not.") and name.text == "Cat ahead."

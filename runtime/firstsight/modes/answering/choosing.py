@@ -49,10 +49,12 @@ def choices(context: Context, query: Query) -> list[Answer]:
             "first": float(index == 0),
         }
 
-    return [
+    answers = [
         Answer(kind=Kind.CHOICE, by="template", words=words, id=thing, claim=asking.claim(words), evidence=features(n))
         for n, (words, thing) in enumerate(zip(offered, things, strict=True))
     ]
+    # With no judge the first is taken: what is printed, or else the model's.
+    return sorted(answers, key=lambda each: (-each.evidence["printed"], -each.evidence["the model's lead"]))
 
 
 def yes_or_no(context: Context, query: Query) -> list[Answer]:
@@ -100,8 +102,9 @@ def _whether(context: Context, query: Query) -> list[Answer]:
 
 
 def _both_ways(kind: Kind, for_yes: Features, for_either: Features) -> list[Answer]:
-    """What speaks for a yes speaks as much against a no. The model's own answer comes first."""
-    signs = sorted((1.0, -1.0), key=lambda sign: -sign * for_yes["margin"])
+    """What speaks for a yes speaks as much against a no. First comes the label's answer, or else the model's."""
+    by_label = for_yes.get("printed") or round(for_yes.get("named otherwise", 0))
+    signs = sorted((1.0, -1.0), key=lambda sign: -sign * (by_label or for_yes["margin"]))
     return [
         Answer(
             kind=kind,
