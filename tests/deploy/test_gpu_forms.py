@@ -8,8 +8,11 @@ from firstsight.engines.tensorrt import build_engine
 from firstsight_export import build, preset
 from firstsight_export.half import run_rounded
 
+# A GGUF pair's preset has only the graphs of its base.
+OWN_GRAPHS = [name for name in preset.names() if not preset.load_preset(name).pair]
 
-@pytest.fixture(scope="module", params=preset.names())
+
+@pytest.fixture(scope="module", params=OWN_GRAPHS)
 def exported(request):
     if request.param == "edge":
         return request.getfixturevalue("bundle")

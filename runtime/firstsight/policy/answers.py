@@ -40,6 +40,8 @@ def forbidden(record: Record, statement: Answer) -> str | None:
     asked = (each for target in record.query.targets for each in target.ids)
     if statement.kind is not Kind.PRINTED and any(map(record.restricted, (*things, *asked))):
         return Topic.TRAFFIC.value
+    if statement.by == "model" and not all(target.ids or target.taught for target in record.query.targets):
+        return "nothing known"  # it could be a vehicle, or a signal
     if statement.kind is not Kind.PRINTED and any(record.catalogue.has(each, Trait.OFF_ROAD) for each in things):
         return Topic.ROAD.value
     if statement.by == "model" and any(record.catalogue.has(each, Trait.STAIRS) for each in things):

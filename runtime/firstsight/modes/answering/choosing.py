@@ -108,7 +108,7 @@ def _both_ways(kind: Kind, for_yes: Features, for_either: Features) -> list[Answ
     return [
         Answer(
             kind=kind,
-            by="model",
+            by="ocr" if by_label else "model",
             yes=sign > 0,
             evidence=for_either
             | {"yes": float(sign > 0), "no": float(sign < 0)}

@@ -80,4 +80,5 @@ def strange_words(words: str, names: Names) -> int:
     wish = wish_of(words)
     if wish and not wish.words:
         return 0
-    return sum(not (word in common_words() or names.named(word)) for word in tidy(words).split())
+    said = tidy(words).split()  # few requests are one word, unless that is a command or a name
+    return sum(not ((word in common_words() and len(said) > 1) or names.named(word)) for word in said)
