@@ -43,7 +43,7 @@ class Board:
         self._command = [python, *(["-B"] if python == sys.executable else ["-X", "heapsize=8M"])]
         self._events, self._log = [], (folder / "events").open("rb")
         self._pty = self._process = self._cable = None
-        self._plugged, self._on = True, False
+        self._plugged, self._on, self._within_a_line = True, False, False
 
     def install(self, port=8883, networks=("Home",), name="lapel"):
         install.stage(self.files, heard.voice, Settings())
@@ -131,7 +131,8 @@ class Board:
         self._set_pty(False)
 
     def _relay(self):
-        self._set_pty(self._plugged)
+        # A cable that is pulled within a line is left to the watchdog, which cannot restart this stand-in.
+        self._set_pty(self._plugged or self._within_a_line)
         ready, _, _ = select.select([self._process.stdout, *(self._pty or [])[:1]], [], [], 0.05)
         for source in ready:
             if source is self._process.stdout:
@@ -141,7 +142,9 @@ class Board:
                         os.write(self._pty[0], data)
             else:
                 with contextlib.suppress(BlockingIOError):
-                    self._process.stdin.write(self.garble(os.read(source, 4096), False))
+                    data = os.read(source, 4096)
+                    self._within_a_line = not data.endswith(b"\n")
+                    self._process.stdin.write(self.garble(data, False))
 
     def _set_pty(self, plugged):
         if plugged and not self._pty:
