@@ -22,7 +22,7 @@ RESTRICTED = [entry.id for entry in CATALOGUE if CATALOGUE.has(entry.id, Trait.V
 BARE = (
     " ".join(headline.directions()) + " possibly a an about two three several picture of screen showing i don't see any"
 )
-BARE_WORDS = set(re.findall(r"[\w']+", BARE + " but could miss that"))
+BARE_WORDS = set(re.findall(r"[\w']+", BARE + " but could miss that one there there's are also may be"))
 
 ids = st.sampled_from(RESTRICTED) | st.sampled_from([UNKNOWN, "dog", "person", "cup"])
 names = ids.map(NAMES.name)
