@@ -205,6 +205,12 @@ def test_a_poor_picture_gets_the_remedy_for_its_flaw(scripted, ask):
     assert texts(ask(dark, "What flavour is this?", "Vanilla"))[-1].endswith("Try again in more light.")
 
 
+def test_a_black_thing_in_good_light_is_not_called_dark(ask):
+    image = decode(COFFEE).image
+    image.paste("#101010", (0, 0, image.width * 3 // 4, image.height))
+    assert "light" not in texts(ask(encoded(image), "What flavour is this?", "Vanilla"))[-1]
+
+
 # With the real language model
 
 

@@ -18,13 +18,14 @@ _MOST_NOISE = 8  # a median above this is texture
 
 class Quality(NamedTuple):
     level: float  # the median grey
+    highlights: float  # a black thing in good light has some
     sharpness: float  # as a share of the contrast
 
 
 def quality_of(image: Image.Image) -> Quality:
     grey = np.asarray(_small(image), np.float32)
-    low, level, high = np.percentile(grey, (0.2, 50, 99.8))
-    return Quality(float(level), _sharpness(grey) / max(float(high - low), 1))
+    low, level, highlights, high = np.percentile(grey, (0.2, 50, 90, 99.8))
+    return Quality(float(level), float(highlights), _sharpness(grey) / max(float(high - low), 1))
 
 
 def flaw_of(image: Image.Image) -> Flaw | None:

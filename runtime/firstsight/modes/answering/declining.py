@@ -20,7 +20,7 @@ _PLAINLY = 0.8  # of the recogniser's choice
 def no_answer(context: Context, by_label: bool) -> NoAnswer:
     """`by_label` is whether print could have told."""
     scene, quality = context.view.scene, evidence.quality(context)
-    if quality.level < evidence.DARK_LEVEL:
+    if quality.highlights < 2 * evidence.DARK_LEVEL:
         return NoAnswer(Hindrance.DARK)
     if scene.finger:
         return NoAnswer(Hindrance.FINGER)
