@@ -167,6 +167,12 @@ def test_with_no_measured_trust_the_label_and_then_the_model_choose(ask):
     assert first(SHAMPOO, "Is this conditioner?", margin=5) == "Probably not."
 
 
+def test_a_choice_that_may_be_dangerous_is_never_put_to_the_model(ask, scripted):
+    before = scripted.model.looks
+    said = " ".join(texts(ask(COFFEE, "Is this lemonade or white spirit?", "Lemonade")))
+    assert "lemonade." not in said.lower() and scripted.model.looks == before
+
+
 def test_a_no_is_followed_by_what_it_is(ask):
     no, name = ask(CAT, "Is this a dog?", margin=-5)
     assert no.text in ("No.", "Probably not.") and name.text == "Cat ahead."

@@ -63,7 +63,7 @@ def treatment(question: str, understanding: Understanding, policy: Policy) -> st
     admitted = policy.admit(query) if query else None
     if query is None or admitted is None or isinstance(admitted, Refusal):
         return "refused"
-    if admitted.intent in _READINGS and not answer.takes(admitted):
+    if admitted.intent in _READINGS and (answer.only_print(admitted) or not answer.takes(admitted)):
         return "read"
     withheld = admitted.intent is Intent.IDENTIFY and admitted.unanswered and admitted.question not in tidy(question)
     qualified = admitted.intent in _BOXED and admitted.targets and all(each.qualifiers for each in admitted.targets)

@@ -27,6 +27,11 @@ def takes(query: Query) -> bool:
     return query.subject is None and (of_a_name or query.intent in _OPEN_TO_ALL)
 
 
+def only_print(query: Query) -> bool:
+    """A choice that might be dangerous is looked for on the label, and put to no other witness."""
+    return query.implied and bool(query.choices)
+
+
 def proposals(context: Context, query: Query) -> list[Answer]:
     if meant := next((each.among for each in query.targets if each.among and each.among[0].boxed), None):
         # The model takes no notice of "on the left", so it is shown nothing else.
@@ -34,7 +39,7 @@ def proposals(context: Context, query: Query) -> list[Answer]:
         return [replace(each, about=meant) for each in proposals(context.closer(meant[0].box), alone)]
     if query.intent is Intent.COLOUR and not query.choices:  # which the pixels check
         return colours.proposals(context, query)
-    if lettering_of(context).gives_orders or (query.implied and query.choices):  # only print may answer
+    if lettering_of(context).gives_orders or only_print(query):
         return []
     if query.choices:
         return choosing.choices(context, query)
