@@ -126,9 +126,7 @@ class Prompts:
             return [doing, self.colour(sighting)]
         return [briefly] if Trait.FOOD in traits else [briefly, self.colour(sighting)]
 
-    def colour(self, sighting: Sighting | None) -> Prompt:
-        if sighting is None:
-            return Prompt("What color is this?", "It is")
+    def colour(self, sighting: Sighting) -> Prompt:
         name, verb = self.tongue.subject(sighting)
         return Prompt(f"What color {verb} the {name}?", f"The {name} {verb}")
 

@@ -24,11 +24,11 @@ def proposals(context: Context, query: Query) -> list[Answer]:
     if target and not thing:
         return []
     box, wearer = thing.box if thing and thing.boxed else None, _wearer(context, target)
-    seen = colour.named(frame, box or wearer)
+    seen, region = colour.named(frame, box or wearer), box or wearer or colour.middle(frame)
     [completion] = context.view.complete([asking.colour(query.question, target.words if target else "")])
     reply = asking.reply(completion)
     told = asking.colours(reply.words) if reply else ()
-    told = told if share_of(context, query, told[:1]) >= _LEAST_SHARE else ()
+    told = told if told and colour.share(frame, region, told[:1]) >= _LEAST_SHARE else ()
     there = (
         evidence.of_the_looks(context, "", target.ids[0])
         if target and target.ids and not _is_cloth(context, target)
@@ -44,8 +44,8 @@ def proposals(context: Context, query: Query) -> list[Answer]:
             "the pixels'": float(not its_own),
             "the model's chance": evidence.bounded(math.log(reply.least_probability + 1e-9)) * its_own if reply else 0,
             "agreed": float(agreed),
-            "pixels": math.sqrt(share_of(context, query, names)),
-            "pixels of the first": math.sqrt(share_of(context, query, names[:1])),
+            "pixels": math.sqrt(colour.share(frame, region, names)),
+            "pixels of the first": math.sqrt(colour.share(frame, region, names[:1])),
             "plain": float(seen.plain and (agreed or not its_own)),
             "boxed": float(box is not None),
             "the model's, unboxed": -float(its_own and box is None and target is not None),

@@ -1,13 +1,13 @@
 """What a page is made of: sentences, fields, priced items and rows of tables, each under its heading."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
 from firstsight.languages.english.facts.money import AMOUNT
-from firstsight.meaning.page import Cell, Mark, Passage, Row, Word
+from firstsight.meaning.page import Cell, Mark, Row, Word
 
 _BARE_PRICE = re.compile(r"\d{1,3}(?:\.\d)?")
 _STOCK_CODE = re.compile(r"[A-Z]{2,}-?\d{2,}[A-Z\d-]*")
@@ -114,10 +114,6 @@ def is_stock_code(cell: Cell) -> bool:
 
 def _is_a_code(text: str, place: int) -> bool:
     return bool(re.search(r"\d{7}\W*$", text) or (not place and re.fullmatch(r"(?!(?:19|20)\d\d$)\d{4,}", text)))
-
-
-def passage_of(cells: Sequence[Cell], like: Row, block: int = 0) -> Passage:
-    return Passage((replace(like, cells=tuple(cells), block=block, tabular=True),))
 
 
 def _sure(words: Iterable[Word]) -> bool:
