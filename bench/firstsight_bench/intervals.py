@@ -17,10 +17,26 @@ class Estimate(BaseModel):
     high: float | None = None
     n: int | None = None
 
+    def shown(self, value: float) -> str:
+        return number(value)
+
     def __str__(self) -> str:
         if self.low is None or self.high is None:
-            return number(self.value)
-        return f"{number(self.value)} ({number(self.low)} to {number(self.high)})"
+            return self.shown(self.value)
+        return f"{self.shown(self.value)} ({self.shown(self.low)} to {self.shown(self.high)})"
+
+
+class Rounded(Estimate):
+    """For figures that stand side by side, and so need the same decimals."""
+
+    decimals: int
+
+    def shown(self, value: float) -> str:
+        return f"{round(value, self.decimals) + 0.0:,.{self.decimals}f}"  # the sum has no minus zero
+
+
+def rounded(estimate: Estimate | None, decimals: int) -> Rounded | None:
+    return Rounded(**estimate.model_dump(), decimals=decimals) if estimate else None
 
 
 def number(value: float) -> str:

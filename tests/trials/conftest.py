@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import pytest
 
 from firstsight import config
+from firstsight.phone.address import Address
 from firstsight.trials.recorder import Recorder
 from firstsight.trials.review import make_site
 from firstsight.trials.review.server import serving
@@ -93,7 +94,7 @@ def violations(page, axe_source):
 @pytest.fixture
 def site():
     """The researcher's address, served from this process, which is quicker to start than the command."""
-    with serving(make_site("token", silence), port=0) as origin:
+    with serving(make_site("token", silence, Address(host="127.0.0.1", port=8444)), port=0) as origin:
         yield f"{origin}/token/"
 
 

@@ -124,7 +124,7 @@ def add_scene(store, session, spoken=("dog", "bench"), rated=None, note="", **fi
     )
     scene_id = store.save(record, JPEG)
     if rated is not None:
-        store.rate(scene_id, Rating(labels=rated, note=note))
+        store.rankings.save(scene_id, Rating(labels=rated, note=note))
     return scene_id
 
 

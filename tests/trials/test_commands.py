@@ -25,7 +25,7 @@ def test_start_list_and_stop(monkeypatch):
         assert "begins once the device is connected" in trial(*START)
         assert "already being recorded for pilot" in trial(*START, status=1)
         assert "waiting for the device. Keeps no frames or text" in trial("list")
-    assert "waiting for firstsight serve" in trial("list")
+    assert "firstsight serve is not running" in trial("list")
     assert "No trial is named pilto. There are: pilot." in trial("stop", "pilto", status=1)
     assert "No such recording" in trial("stop", "--device", "other", status=1)
     assert trial("stop", "PILOT") == "Stopped P01 on glasses for pilot. Scenes: 0.\n"
@@ -47,8 +47,8 @@ def test_one_participant_has_one_spelling(store, session):
 
 
 def test_a_newer_schema_is_refused(store):
-    sqlite3.connect(database_path()).execute("PRAGMA user_version = 4")
-    assert "schema version 4. Upgrade" in trial("list", status=1)
+    sqlite3.connect(database_path()).execute("PRAGMA user_version = 5")
+    assert "schema version 5. Upgrade" in trial("list", status=1)
 
 
 def test_export_gives_peoples_order_and_marks_the_boxes_as_a_models(store, session, tmp_path):

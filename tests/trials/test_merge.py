@@ -45,7 +45,7 @@ def sql(companion, script):
 def rate(companion, word, *labels):
     scene_id = companion.scene_id(word)
     with companion.store() as store:
-        store.rate(scene_id, Rating(labels=list(labels)))
+        store.rankings.save(scene_id, Rating(labels=list(labels)))
 
 
 def export(companion, folder, name="pilot"):
@@ -97,7 +97,8 @@ def test_a_copy_made_in_mid_task_is_completed_by_a_later_one(laptop, a, tmp_path
     with a.store() as store:
         session = store.start("pilot", "P01", "glasses", frames=True, plan=PLAN)
         progress = store.tasks.progress(session.enrolment_id)
-        attempt_id = store.tasks.start(progress, progress.steps[0])
+        store.tasks.start(progress, progress.steps[0])
+        attempt_id = store.tasks.progress(progress.id).running_id
         scene_id = add_scene(store, session, attempt_id=attempt_id, outcome=None, at="1970-01-01T00:02:00.000+00:00")
         subprocess.run(["cp", "-r", a.home, stick.home], check=True)
         assert (stick.home / "trials/trials.sqlite-wal").stat().st_size
@@ -110,7 +111,7 @@ def test_a_copy_made_in_mid_task_is_completed_by_a_later_one(laptop, a, tmp_path
         assert store.session(session.id) == session and store.tasks.progress(progress.id).running_id == attempt_id
         store.save(store.entry(scene_id).record.model_copy(update={"outcome": "finished", "flagged": True}))
         store.tasks.count_presses(attempt_id, 3)
-        store.tasks.end(store.tasks.progress(progress.id).steps[0].attempt)
+        store.tasks.end(progress, store.tasks.progress(progress.id).steps[0])
         store.tasks.save_questionnaire(progress, progress.steps[2], Questionnaire(answers=[3] * 10, source="csv"))
         store.stop(session.id)
     assert "both sides" not in laptop.merge(a)
@@ -216,7 +217,8 @@ def test_a_discarded_attempt_and_a_withdrawn_capture_do_not_come_back(laptop, a,
     laptop.merge(older := shutil.copytree(a.home, tmp_path / "older"))
     with a.store() as store:
         store.erase(store.entry(1).record)
-        store.tasks.discard(store.tasks.everyone("pilot")[0].steps[0].attempt)
+        [progress] = store.tasks.everyone("pilot")
+        store.tasks.discard(progress, progress.steps[0])
     laptop.merge(a)
     laptop.merge(older)
     assert set(laptop.scenes()) == {"dog"} and b"zebra" not in on_disk(laptop.home)
@@ -447,6 +449,6 @@ def test_merge_report_and_export_need_only_the_runtimes_packages(a, tmp_path):
     commands = json.dumps([["merge", "a"], ["report", "pilot"], ["export", "pilot", "out"]])
     subprocess.run([sys.executable, "-c", BARE, commands], cwd=tmp_path, check=True)
     page = (tmp_path / "pilot-report.html").read_text()
-    assert "Plot of Time on task, s. Fast: 10.5 (4.147 to 16.9)" in page and "Wu-Palmer SCMI is left out" in page
-    assert report_tables(tmp_path / "pilot-report.html")["Agreement"][0][:3] == ["All participants", "2", "1"]
+    assert "Plot of Time on task, s. Fast: 10.5 (4.1 to 16.9)" in page and "Wu-Palmer SCMI is left out" in page
+    assert report_tables(tmp_path / "pilot-report.html")["Agreement"][0][:3] == ["All participants", "2", "1.000"]
     assert len(list(tmp_path.glob("out/images/*.jpg"))) == 2

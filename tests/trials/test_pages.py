@@ -18,35 +18,21 @@ from firstsight.meaning.scene import Box, Scene, Thing
 from firstsight.trials.nouns import name_of
 from firstsight.trials.recorder import Recorder
 from firstsight.trials.records import KeptScene, Said
+from firstsight.trials.review.access import Keys, Seat
 from firstsight.trials.tasks.plan import Condition, Task
 from firstsight.trials.tasks.results import Questionnaire, Result
 from firstsight_bench.trial.agreement import score
 from tests.hub.rig import Rig, Scripted, until
+from tests.trials.browsing import PHONE, ZOOMED, choose, fill, heading, press
 from tests.trials.conftest import review
 from tests.trials.scenes import JPEG, PLAN, SCRIPT, add_scene, answer, play, report_tables, sheet, start, trial
 
-PHONE = {"width": 390, "height": 844}
-ZOOMED = {"width": 640, "height": 400}  # 1280 by 800 at 200%
 # Text that is outside the window, or inside something that cuts it off or scrolls it.
 CUT_OFF = """() => [...document.querySelectorAll("main, main *")].filter((each) =>
     each.checkVisibility() && !each.closest("svg, textarea, input, .unseen, .repeat") &&
     (each.getBoundingClientRect().right > innerWidth + 1 ||
      (each.clientWidth && each.scrollWidth > each.clientWidth + 1))
 ).map((each) => each.outerHTML.slice(0, 80))"""
-
-
-def heading(page):
-    return expect(page.get_by_role("heading", level=1))
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).click()
-
-
-def fill(page, *words):
-    for place, word in zip(("First", "Second", "Third"), words, strict=False):
-        page.get_by_label(f"{place} object").fill(word)
 
 
 def test_rating_by_keyboard_alone(page, site, store, session):
@@ -56,7 +42,7 @@ def test_rating_by_keyboard_alone(page, site, store, session):
     expect(page.get_by_label("First object")).to_be_focused()
     assert "zebra" not in page.content().lower()
     page.keyboard.type("horse\ngate\ntree\n")
-    expect(page.get_by_role("listitem")).to_contain_text("Zebra ahead.")
+    expect(page.get_by_role("main")).to_contain_text("Zebra ahead.")
     assert store.entry(1).rating.labels == ["horse", "gate", "tree"]
 
 
@@ -71,7 +57,7 @@ def test_the_live_view_follows_scenes_and_keeps_the_focus(page, site, store, ses
     expect(page.get_by_role("main")).to_contain_text("may have been erased")
 
 
-def test_an_open_form_moves_on_to_a_newer_photo_and_to_the_next_participant(page, site, store, session):
+def test_an_open_form_moves_on_to_a_newer_photo_and_comes_back(page, site, store, session):
     add_scene(store, session)
     page.goto(f"{site}sessions/1/next-scene")
     fill(page, "kettle")
@@ -82,14 +68,8 @@ def test_an_open_form_moves_on_to_a_newer_photo_and_to_the_next_participant(page
     press(page, "Save")
     page.get_by_role("link", name="Rate the next scene").click()
     expect(page.get_by_label("First object")).to_have_value("kettle")
-
-    trial("stop")
-    add_scene(store, store.start("pilot", "P04", "glasses", frames=True))
-    heading(page).to_have_text("Rate scene 3")
-    expect(page.get_by_role("navigation")).to_contain_text("participant P04")
-    fill(page, "dog")
     press(page, "Save")
-    assert [entry.rating and entry.rating.labels for entry in store.entries("pilot")] == [None, ["cup"], ["dog"]]
+    assert [entry.rating.labels for entry in store.entries("pilot")] == [["kettle"], ["cup"]]
     assert page.evaluate("sessionStorage.length") == 0
 
 
@@ -99,7 +79,7 @@ def test_two_words_match_and_the_form_says_which_cannot_before_it_is_final(page,
     fill(page, "old man", "wooden bench", "whatsit")
     press(page, "Save")
     expect(page.get_by_role("alert")).to_contain_text("no name for “whatsit”")
-    assert not store.is_rated(1)
+    assert not store.rankings.has(1)
     press(page, "Save")
     assert score(store.entry(1), None).scmi == 2 / 3
 
@@ -122,7 +102,7 @@ def test_skipping_typed_words_asks_first_and_can_be_taken_back(page, site, store
     press(page, "Skip this scene")
     expect(page.get_by_role("alert")).to_contain_text("would not be saved")
     expect(page.get_by_label("Second object")).to_have_value("bench")
-    assert not store.is_rated(1)
+    assert not store.rankings.has(1)
     press(page, "Yes, skip it")
     expect(page.get_by_role("main")).to_contain_text("This scene was skipped.")
     page.get_by_role("link", name="Rate it after all").click()
@@ -150,13 +130,12 @@ def test_after_a_restart_of_review_the_tab_says_what_to_do_and_keeps_the_words(p
     with review() as address:
         page.goto(f"{address}sessions/1/next-scene")
         fill(page, "dog", "bench")
-    expect(page.get_by_role("alert")).to_contain_text("open the new address that it prints in this tab")
+    expect(page.get_by_role("alert")).to_contain_text("open the new address that it prints")
     with review() as new_address:
         page.get_by_role("button", name="Save").click()
         expect(page.get_by_role("alert")).to_be_focused()
         expect(page.get_by_label("Second object")).to_have_value("bench")
-        page.goto(new_address)
-        page.get_by_role("link", name="Rate").click()
+        page.goto(f"{new_address}sessions/1/next-scene")
         expect(page.get_by_label("Second object")).to_have_value("bench")
         press(page, "Save")
     assert new_address != address
@@ -256,7 +235,13 @@ def every_page(store, site, report):
         "scenes": f"{site}sessions/1/scenes",
     }.items()
     yield from {"rate": f"{site}scenes/1/rate", "waiting": f"{site}sessions/2/next-scene", "sessions": site}.items()
-    yield "problem", f"{site}scenes/9"
+    yield from {
+        "problem": f"{site}scenes/9",
+        "own-scene": f"{site}scenes/2/rate",
+        "change": f"{site.removesuffix('token/')}{Keys('token').key_of(Seat(1))}/scenes/2/change",
+        "over": f"{site.removesuffix('token/')}{Keys('token').key_of(Seat(9))}/",
+        "link": f"{site}sessions/1/link",
+    }.items()
 
     tasks, conditions = [Task(name=SCRIPT, instructions=SCRIPT)], [Condition(name=f"$x$ {SCRIPT}"), PLAN.conditions[1]]
     store.start("study", "P03", "third", plan=PLAN.model_copy(update={"tasks": tasks, "conditions": conditions}))
@@ -268,7 +253,7 @@ def every_page(store, site, report):
     yield "task-ready", researcher
     store.tasks.start(progress, progress.steps[0])
     yield from {"task-running": researcher, "participant-task": participant}.items()
-    store.tasks.end(store.tasks.progress(1).steps[0].attempt)
+    store.tasks.end(progress, store.tasks.progress(1).steps[0])
     yield from {"task-marks": researcher, "participant-ratings": participant}.items()
     result = Result(outcome="success", time_s=63.9, wrong_statements=1, note=SCRIPT, trust=4, rated_by="researcher")
     store.tasks.save_result(progress, progress.steps[0], result)
@@ -280,7 +265,7 @@ def every_page(store, site, report):
 
 def test_every_page_is_accessible_whole_and_keeps_text_as_text(page, violations, site, store, tmp_path):
     """To look at them, set FIRSTSIGHT_SCREENSHOTS to a folder."""
-    without_text = ("rate", "waiting", "sessions", "problem", "participant-sus")
+    without_text = ("rate", "waiting", "sessions", "problem", "link", "change", "over")
     faults = []
     for number, (name, url) in enumerate(every_page(store, site, tmp_path / "report.html")):
         page.emulate_media(color_scheme="dark" if number % 2 else "light")
@@ -289,7 +274,7 @@ def test_every_page_is_accessible_whole_and_keeps_text_as_text(page, violations,
         assert page.evaluate("window.ran") is None
         for size in ({"width": 1000, "height": 700}, {"width": 320, "height": 400}, ZOOMED, PHONE):
             page.set_viewport_size(size)
-            if (folder := os.environ.get("FIRSTSIGHT_SCREENSHOTS")) and size in (ZOOMED, PHONE):
+            if (folder := os.environ.get("FIRSTSIGHT_SCREENSHOTS")) and size["height"] > 400:
                 page.screenshot(path=f"{folder}/{name}-{size['width']}.png", full_page=True)
             faults += [(name, size["width"], cut) for cut in page.evaluate(CUT_OFF)[-1:]]
         faults += [(name, *violation) for violation in violations()]
@@ -318,14 +303,6 @@ DONE = {
     ("P03", "Fast"): ([(0, 1, 1, 3, 2), (1, 2, 0, 5, 5)], (4, 3, 62.5)),
 }
 T_95_OF_THREE = 4.3027
-
-
-def choose(page, **values):
-    page.evaluate(
-        "(values) => Object.entries(values).forEach(([name, value]) =>"
-        ' document.querySelector(`[name="${name}"][value="${value}"]`).click())',
-        values,
-    )
 
 
 def do_task(researcher, rater, glasses, task, success, presses, wrong, usefulness, trust):
@@ -393,11 +370,11 @@ def test_a_whole_trial_of_tasks(page, site, store, recorder, tmp_path):
     for index, (measure, span) in enumerate(zip(measures, (100, 1e9, 1e9, 1e9, 4, 4, 100), strict=True)):
         slow, fast = ([means[code, condition][index] for code in ORDERS] for condition in ("Slow", "Fast"))
         shown = next(row[1:] for row in tables["Each condition"] if row[0] == measure)
-        assert [*map(float, shown)] == pytest.approx([statistics.mean(slow), statistics.mean(fast)], 5e-3, 1e-3)
+        assert [*map(float, shown)] == pytest.approx([statistics.mean(slow), statistics.mean(fast)], abs=0.051)
         gains = [after - before for before, after in zip(slow, fast, strict=True)]
         gain, half = statistics.mean(gains), T_95_OF_THREE * statistics.stdev(gains) / 3**0.5
         row = page.locator("table", has_text="Fast minus Slow").locator("tr", has_text=re.compile(f"^{measure}"))
         count, figures, reading = row.locator("td").all_inner_texts()
         expected = [gain, max(gain - half, -span), min(gain + half, span)] if half > 1e-6 else [gain]
-        assert [*map(float, re.findall(r"-?[\d.]+", figures))] == pytest.approx(expected, 5e-3, 1e-3)
+        assert [*map(float, re.findall(r"-?[\d.]+", figures))] == pytest.approx(expected, abs=0.051)
         assert (count, reading) == ("3", "Too few participants to tell")

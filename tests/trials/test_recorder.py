@@ -147,7 +147,7 @@ def test_held_speech_is_released(store, recorder, monkeypatch, by):
     waiting = until(lambda: store.next_to_rate(session.id))
     assert take.held and waiting.record.holding
     {
-        "rating": lambda: store.rate(waiting.record.id, Rating(labels=["dog"])),
+        "rating": lambda: store.rankings.save(waiting.record.id, Rating(labels=["dog"])),
         "stop": lambda: store.stop(session.id),
         "forget": lambda: store.forget("P01"),
         "time": lambda: monkeypatch.setattr(take_module, "HOLD_LIMIT_S", 0),

@@ -53,6 +53,11 @@ def test_agreement_matches_a_worked_example(store, session, report):
         (["a man on a bike", "dog sleeping", "cup of tea"], ["person", "dog", "cup"], 1),
         (["steps", "vehicle", "dining table"], ["stairs", "bus", "table"], 1),
         (["old chest of drawers", "box of pens"], ["chest of drawers", "box"], 1),
+        (["boys wearing shorts", "slice of pizza"], ["person", "pizza"], 1),
+        (["woman holding phone"], ["person"], 1),
+        (["group of people", "a big pile of books", "front of a bus"], ["person", "book", "bus"], 1),
+        (["man riding horse", "car parked outside", "kitchen cutting board"], ["person", "car", "cutting board"], 1),
+        (["girl holding umbrella"], ["umbrella"], 0),
         (["milk"], ["milk carton"], 1),
         (["horse"], ["donkey"], 0),
         (["apple"], ["fruit", "apple juice"], 0),
@@ -95,7 +100,7 @@ def test_latency_failures_and_flags(store, session, report):
 def test_undefined_figures_are_not_shown_as_numbers(store, session, report):
     assert report()["Agreement"][0] == ["All participants", "0", *["not measured"] * 3]
     add_scene(store, session, ("dog",), rated=["dog"])
-    assert report()["Agreement"][0] == ["All participants", "1", "1", "1", "not measured"]
+    assert report()["Agreement"][0] == ["All participants", "1", "1.000", "1.000", "not measured"]
 
 
 def test_text_stays_text(store, session, report, tmp_path):

@@ -24,7 +24,7 @@ def test_a_participants_address_opens_nothing_of_anyone_else(client, store, sess
     own = seat(client)
     for path in ("scenes/1", "scenes/1/rate", "scenes/1/frame.jpg", "scenes/1/speech.wav", "sessions/2/scenes"):
         assert client.get(own + path).status == 404
-    assert client.get(own.replace("~1~", "~2~")).status == 403
+    assert client.get(own.replace("/1~", "/2~")).status == 403
 
 
 def test_a_form_of_an_earlier_session_saves_nothing(client, store, session):
@@ -32,9 +32,12 @@ def test_a_form_of_an_earlier_session_saves_nothing(client, store, session):
     stale = seat(client)
     store.stop(session.id)
     store.start("pilot", "P04", "glasses")
-    assert client.post(f"{stale}scenes/1/rate", data={"first": "dog"}).status == 409
-    assert not store.is_rated(1)
-    assert client.post(f"{seat(client)}scenes/1/rate", data={"first": "dog"}).status == 303  # opened afresh
+    assert client.post(f"{stale}scenes/1/rate", data={"first": "dog"}).status == 410
+    assert not store.rankings.has(1)
+    afresh = seat(client)
+    assert client.post(f"{afresh}scenes/1/rate", data={"first": "dog"}).status == 303
+    store.start("pilot", "P05", "other")
+    assert client.get(afresh).status == 410
 
 
 def test_nothing_is_served_without_the_token(client, store, session):
@@ -63,17 +66,21 @@ def test_no_page_shows_a_held_answer(client, store, session):
     client.post(f"{seat(client)}scenes/1/rate", data={"first": "horse"})
     assert all("zebra" in client.get(f"/token/{path}").text.lower() for path in paths)
     assert store.entry(1).rating.before_speech
+    client.post(f"{seat(client)}scenes/1/rate", data={"first": "zebra", "was.first": "horse"})
+    assert not store.entry(1).rating.before_speech
 
 
-def test_a_rating_is_checked_and_then_final(client, store, session):
+def test_a_rating_is_checked_and_changed_only_by_one_who_has_seen_it(client, store, session):
     add_scene(store, session)
     refused = client.post(f"{seat(client)}scenes/1/rate", data={"first": "dog", "third": "cup", "note": "typed"})
     assert refused.status == 422
     assert all(part in refused.text for part in ("second object is empty", 'value="cup"', ">typed<"))
     assert client.post(f"{seat(client)}scenes/1/rate", data={"first": " "}).status == 422
     codes = [client.post(f"{seat(client)}scenes/1/rate", data={"first": word}).status for word in ("cat", "cat", "dog")]
-    assert codes == [303, 303, 409]
+    assert codes == [303, 303, 422]
     assert (store.entry(1).rating.labels, store.entry(1).rating.before_speech) == (["cat"], False)
+    client.post(f"{seat(client)}scenes/1/rate", data={"first": "dog", "was.first": "cat"})
+    assert [each.after["labels"] for each in store.rankings.history(1)] == [["cat"], ["dog"]]
 
 
 def test_the_held_scene_is_rated_first_and_then_the_oldest(client, store, session):
@@ -100,7 +107,7 @@ def test_10000_scenes_come_a_page_at_a_time(client, store):
 
 def test_every_kind_of_reply_has_the_security_headers(client, session):
     paths = {"/": 403, "/token": 200, "/token/static/review.js": 200, "/token/static/../visit.py": 404}
-    for path, status in (paths | {"/token/sessions/1/next-scene": 303, f"{seat(client)}steps/1": 405}).items():
+    for path, status in (paths | {"/token/sessions/1/next-scene": 303, "/token/sessions/1/tasks/1/x": 404}).items():
         reply = client.get(path)
         assert (reply.status, {name: reply.headers[name] for name in HEADERS}) == (status, HEADERS)
 
@@ -112,7 +119,7 @@ def test_a_form_that_cannot_be_read_saves_nothing(client, store, session, body, 
     add_scene(store, session)
     reply = client.post(f"{seat(client)}scenes/1/rate", body)
     assert reply.status == status and "nothing was saved" in reply.text
-    assert not store.is_rated(1)
+    assert not store.rankings.has(1)
 
 
 def test_speech_comes_in_ranges(client, store, session):

@@ -68,7 +68,7 @@ def test_spreadsheets_forms_read_alike(load, data):
 def test_a_bad_row_is_named_and_nothing_is_imported(load, store, row, message):
     with pytest.raises(FirstsightError, match=message):
         load(CLEAN + row)
-    assert not store.is_rated(1)
+    assert not store.rankings.has(1)
 
 
 @pytest.mark.parametrize(

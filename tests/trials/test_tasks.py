@@ -142,11 +142,12 @@ def test_the_example_starts_a_trial_that_cannot_then_be_changed(recorder, store,
 
 
 def test_a_condition_sets_the_bundle_and_settings_and_requests_attach_to_the_running_task(
-    store, recorder, act, tmp_path
+    store, recorder, act, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr("firstsight.trials.recorder.SILENT_S", 1e6)
     other = Condition(name="Other", bundle=tmp_path, bundle_identity="small-1", settings={"detail": False})
     start(store, recorder, plan=PLAN.model_copy(update={"conditions": [other, PLAN.conditions[0]]}))
-    until(lambda: store.session(1).announced_at)
+    until(lambda: store.session(1).connected)
     assert (recorder.override("glasses").bundle, recorder.override("other").bundle) == (tmp_path, None)
     for action in ("start", "end"):
         recorder.pressed("glasses", "capture")
@@ -236,8 +237,8 @@ def test_with_five_participants_the_report_calls_a_clear_difference_and_no_other
     trial("import", "pilot", written("\n".join(rows)))
     trial("report", "pilot", "--out", tmp_path / "report.html")
     paired = {row[0]: row[1:] for row in report_tables(tmp_path / "report.html")["Paired differences: App minus Fast"]}
-    assert paired["Time on task, s"] == ["5", "10", "Higher with App"]
-    assert paired["Trust, 1 to 5"] == ["5", "0", "Cannot tell: the interval includes 0"]
-    assert paired["Success, %"] == ["5", "0", "The same for everyone, so there is no interval"]
+    assert paired["Time on task, s"] == ["5", "10.0", "Higher with App"]
+    assert paired["Trust, 1 to 5"] == ["5", "0.0", "Cannot tell: the interval includes 0"]
+    assert paired["Success, %"] == ["5", "0.0", "The same for everyone, so there is no interval"]
     assert paired["Presses per task"] == ["0", "not measured", "Nobody has this in both"]
-    assert "8.037 to 12.0" in (tmp_path / "report.html").read_text()  # 10, less and plus 2.776 times 0.707
+    assert "8.0 to 12.0" in (tmp_path / "report.html").read_text()  # 10, less and plus 2.776 times 0.707

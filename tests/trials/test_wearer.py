@@ -68,7 +68,7 @@ def test_held_speech_comes_after_the_rating(glasses, store):
     hear(glasses, "Waiting for your rating.")
     until(lambda: (entry := store.entry(1)) and entry.record.status == "ok")
     assert not set(SPEECH) & set(held.sentences)
-    store.rate(1, Rating(labels=["dog"]))
+    store.rankings.save(1, Rating(labels=["dog"]))
     assert held.wait().sentences[-2:] == SPEECH
 
 

@@ -13,6 +13,7 @@ import click
 def report(name: str, out: Path | None, wordnet_folder: Path | None) -> None:
     """Write one HTML file with tasks' results or agreement, and with latency, failures and flags."""
     from firstsight.system.files import write_atomically
+    from firstsight.trials.history import history
     from firstsight.trials.store import open_store
     from firstsight_bench.trial.report import NO_WORDNET, render_report
 
@@ -31,7 +32,7 @@ def report(name: str, out: Path | None, wordnet_folder: Path | None) -> None:
             senses = wordnet.load(wordnet_folder)
         if is_ranked and senses is None:
             click.echo(NO_WORDNET, err=True)
-        page = render_report(sessions, entries, everyone, senses)
+        page = render_report(sessions, entries, everyone, history(store, name), senses)
         store.note_export(name, out)
         write_atomically(out, page.encode())
     click.echo(out)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from firstsight.trials.tasks.progress import Progress, Step
-from firstsight_bench.intervals import Estimate
+from firstsight_bench.intervals import Estimate, rounded
 
 MIN_PARTICIPANTS = 5  # with fewer, nothing shows whether a t interval suits the data
 
@@ -20,6 +20,7 @@ class Measure:
     lowest: float = 0
     highest: float = math.inf
     plotted: bool = True
+    decimals: int = 1
 
     def by_task(self, progress: Progress, condition: str) -> dict[str, float]:
         """Of the tasks that were tried and marked. The questionnaire goes by no name."""
@@ -51,7 +52,7 @@ MEASURES = (
     Measure("Time on task, s", lambda step: step.result.time_s),
     Measure("Time on successful tasks, s", lambda step: step.result.time_s if _success(step) else None, plotted=False),
     Measure("Presses per task", lambda step: step.presses),
-    Measure("Wrong statements per task", lambda step: step.result.wrong_statements),
+    Measure("Wrong statements per task", lambda step: step.result.wrong_statements, decimals=2),
     Measure("Usefulness, 1 to 5", lambda step: step.result.usefulness, 1, 5),
     Measure("Trust, 1 to 5", lambda step: step.result.trust, 1, 5),
     Measure("SUS score, 0 to 100", lambda step: step.questionnaire.score if step.questionnaire else None, highest=100),
@@ -60,7 +61,7 @@ MEASURES = (
 
 def average(measure: Measure, everyone: Sequence[Progress], condition: str) -> Estimate | None:
     values = [value for progress in everyone if (value := measure.of(progress, condition)) is not None]
-    return _interval(values, measure.lowest, measure.highest)
+    return rounded(_interval(values, measure.lowest, measure.highest), measure.decimals)
 
 
 def difference(measure: Measure, everyone: Sequence[Progress], first: str, second: str) -> Estimate | None:
@@ -71,7 +72,7 @@ def difference(measure: Measure, everyone: Sequence[Progress], first: str, secon
         if shared := [task for task in before if task in after]:
             differences.append(statistics.fmean(after[task] - before[task] for task in shared))
     span = measure.highest - measure.lowest
-    return _interval(differences, -span, span)
+    return rounded(_interval(differences, -span, span), measure.decimals)
 
 
 def verdict(estimate: Estimate | None, first: str, second: str) -> str:

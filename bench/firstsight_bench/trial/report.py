@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from firstsight.trials.history import Made
 from firstsight.trials.nouns import name_in
 from firstsight.trials.records import CUT_OFF, Entry, Record, Session, local_time
+from firstsight.trials.serving import state_of
 from firstsight.trials.tasks.progress import Progress
-from firstsight_bench.intervals import mean
+from firstsight_bench.intervals import mean, rounded
 from firstsight_bench.page import Block, Heading, Table, render
 from firstsight_bench.trial import tasks
 from firstsight_bench.trial.agreement import Scored, kappa, score
@@ -42,7 +44,8 @@ COUNTS: dict[str, Callable[[Record], bool]] = {
 AGREEMENT_METHOD = [
     "The participant's objects, in order, are the truth. Firstsight's are the first three kinds of object that its "
     "speech names, boxed or not and hedged or not. A description that names none scores 0.",
-    "Of what was typed, the main noun counts, so old man and wooden benches are person and bench. On both sides, a "
+    "Of what was typed, the thing meant counts, so boys wearing shorts and slice of pizza are person and pizza, unless "
+    "the researcher has corrected that. On both sides, a "
     "name that falls under a COCO class becomes that class. Any other is the catalogue's name, or else stays as typed. "
     "A spoken name also matches a broader rated one: car matches vehicle, but not the other way round. A kind named "
     "twice counts once, at its first place, and later objects move up.",
@@ -63,7 +66,11 @@ LATENCY_METHOD = (
 
 
 def render_report(
-    sessions: list[Session], entries: list[Entry], everyone: list[Progress], wordnet: "WordNet | None"
+    sessions: list[Session],
+    entries: list[Entry],
+    everyone: list[Progress],
+    history: list[Made],
+    wordnet: "WordNet | None",
 ) -> str:
     """`everyone` is empty in a trial without tasks."""
     groups: dict[str, list[Entry]] = {EVERYONE: entries} | {session.participant: [] for session in sessions}
@@ -90,16 +97,14 @@ def render_report(
         Table(
             "Sessions",
             ["Participant", "Device", "Started", "State", "Companion"],
-            [[s.participant, s.device, local_time(s.started_at), s.state, s.companion] for s in sessions],
+            [[s.participant, s.device, local_time(s.started_at), state_of(s), s.companion] for s in sessions],
         ),
         *(tasks.listings(everyone) if everyone else []),
+        *_corrections([made for made in history if made.change.corrects]),
         *_listing(
             "Scored scenes, lowest SCMI first",
-            ["Rated", "Firstsight", "SCMI", "Note"],
-            [
-                (s.entry, [", ".join(s.rated), ", ".join(s.spoken) or "nothing", s.scmi, _note(s.entry)])
-                for s in sorted(scored, key=lambda s: s.scmi)
-            ],
+            ["Typed", "Counted as", "Firstsight", "SCMI", "Note"],
+            [(s.entry, _scored_row(s)) for s in sorted(scored, key=lambda s: s.scmi)],
         ),
     ]
     return render(f"Trial report: {sessions[0].trial}", blocks)
@@ -109,7 +114,8 @@ def _agreement(groups: dict[str, list[Entry]], scored: list[Scored]) -> Iterator
     rows, coverage = [], []
     for name, entries in groups.items():
         own = [scene for scene in scored if name in (EVERYONE, scene.entry.session.participant)]
-        rows.append([name, len(own), mean(s.scmi for s in own), mean(s.wu_palmer for s in own), kappa(own)])
+        figures = (mean(s.scmi for s in own), mean(s.wu_palmer for s in own), kappa(own))
+        rows.append([name, len(own), *(rounded(each, 3) for each in figures)])
         ratings = [entry.rating for entry in entries if entry.record.ratable]
         unrated, skipped = ratings.count(None), sum(1 for rating in ratings if rating and not rating.labels)
         before = sum(1 for s in own if s.entry.rating and s.entry.rating.before_speech)
@@ -160,6 +166,28 @@ def _failures(groups: dict[str, list[Entry]]) -> Iterator[Block]:
         if entry.record.status in ("unusable", "error") or COUNTS["Link or output lost"](entry.record)
     ]
     yield from _listing("Failed requests", ["Status", "Ending", "Cause or speech"], failed)
+
+
+def _scored_row(scene: Scored) -> list[str]:
+    typed = scene.entry.rating.labels if scene.entry.rating else []
+    lists = (typed, scene.rated, scene.spoken or ["nothing"])
+    return [*map(", ".join, lists), f"{scene.scmi:.3f}", _note(scene.entry)]
+
+
+def _corrections(corrections: list[Made]) -> Iterator[Block]:
+    rows = [
+        [
+            made.participant,
+            f"Scene {made.scene_id}" if made.scene_id else f"{made.task or 'SUS'}, under {made.condition}",
+            made.change.summary,
+            "\n".join(map(str, made.change.differences)),
+        ]
+        for made in corrections[:MAX_LISTED]
+    ]
+    if rows:
+        yield Table("Entries that were corrected or undone", ["Participant", "Where", "What", "Values"], rows)
+    if len(corrections) > MAX_LISTED:
+        yield f"These are the first {MAX_LISTED} of {len(corrections)}. The CSV from trial export has them all."
 
 
 def _note(entry: Entry) -> str:

@@ -18,8 +18,9 @@ METHOD = [
     f"none if everyone has the same value. With fewer than {MIN_PARTICIPANTS} participants no difference is called. "
     "The intervals are not corrected for the number of measures, so name your main one before the study.",
     "Time on task runs from Start to End on the researcher's page, unless it was typed in. A press is one gesture on "
-    "the wearable. With the participant's own app, or where the recording was paused or cut, only presses that the "
-    "researcher counted are used. Success, help and wrong statements are as the researcher marked them.",
+    "the wearable. With the participant's own app, or where the recording was paused or cut or the wearable was "
+    "away, only presses that the researcher counted are used. Success, help and wrong statements are as the researcher "
+    "last marked them.",
     "SUS is the System Usability Scale (Brooke, 1996), answered after each condition's last task.",
 ]
 

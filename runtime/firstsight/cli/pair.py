@@ -1,14 +1,18 @@
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from firstsight.errors import FirstsightError
 
+if TYPE_CHECKING:
+    from firstsight.link.pairings import Book
+
 _STEPS = """Open the link, or scan the code above, on the same network. It works once, within {minutes} minutes.
 The browser will warn that the connection is not private, because this computer signed its own certificate.
 In Safari choose Show Details, visit this website, Visit Website. In Chrome choose Advanced, Proceed.
-Then allow the camera. The certificate's SHA-256 fingerprint is {fingerprint}."""
+{then} The certificate's SHA-256 fingerprint is {fingerprint}."""
 _DOUBT = """A phone may not reach this address: this computer seems to have no Wi-Fi or Ethernet network of its own.
 Join the phone's network. Inside WSL, a container or a virtual machine, forward the port and give --host ADDRESS."""
 
@@ -16,7 +20,8 @@ Join the phone's network. Inside WSL, a container or a virtual machine, forward 
 @click.command("pair")
 @click.argument("name", required=False)
 @click.option("--phone", is_flag=True, help="Pair a phone: print a link that works once, and its QR code.")
-@click.option("--host", metavar="ADDRESS", help="With --phone, the address or name that the link is to have.")
+@click.option("--researcher", is_flag=True, help="The same for a researcher's phone, which opens the trials' pages.")
+@click.option("--host", metavar="ADDRESS", help="With either of those, the address or name that the link is to have.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.option("--new-password", is_flag=True, help="Pair NAME again. Its old password stops working.")
 @click.option(
@@ -30,6 +35,7 @@ Join the phone's network. Inside WSL, a container or a virtual machine, forward 
 def command(
     name: str | None,
     phone: bool,
+    researcher: bool,
     host: str | None,
     as_json: bool,
     new_password: bool,
@@ -44,18 +50,29 @@ def command(
     from firstsight.config import Camera, explain
     from firstsight.link import pairings
 
-    paired = pairings.load()
+    paired, researchers = pairings.load(), pairings.load("researchers")
     given = {"rotation_deg": rotation and int(rotation), "mirrored": mirrored, "field_of_view_deg": field_of_view}
     changes = {key: value for key, value in given.items() if value is not None}
-    if host and not phone:
-        raise click.UsageError("--host goes with --phone.")
+    if host and not (phone or researcher):
+        raise click.UsageError("--host goes with --phone or --researcher.")
     if name is None:
-        if changes or ca_file or new_password or phone:
+        if changes or ca_file or new_password or phone or researcher:
             raise click.UsageError("Give the wearable's NAME.")
         if not paired:
             click.echo("No wearable is paired. To pair one, run: firstsight pair NAME", err=True)
         for each, pairing in paired.items():
             _show_camera(each, pairing.camera.model_dump(), as_json, pairing.phone is not None)
+        for each in researchers:
+            line = json.dumps({"username": each, "researcher": True}) if as_json else f"{each}: a researcher's phone"
+            click.echo(line)
+        return
+    if name in (paired if researcher else researchers):
+        kind = "a wearable" if researcher else "a researcher's phone"
+        raise FirstsightError(f"{name} is paired as {kind}. Choose another name, or unpair it first.")
+    if researcher:
+        if changes or ca_file:
+            raise click.UsageError("A researcher's phone has no camera or certificate to set.")
+        _invite(name, host, None, as_json, name in researchers, "researchers")
         return
     was_phone = name in paired and paired[name].phone is not None
     if (phone or (was_phone and not new_password)) and (rotation or mirrored is not None or ca_file):
@@ -86,13 +103,15 @@ def command(
         click.echo("The password is not kept here, so it is shown only this once.", err=True)
 
 
-def _invite(name: str, host: str | None, field_of_view_deg: float | None, as_json: bool, again: bool) -> None:
+def _invite(
+    name: str, host: str | None, field_of_view_deg: float | None, as_json: bool, again: bool, book: "Book" = "pairings"
+) -> None:
     from firstsight.link import pairings
     from firstsight.phone import address, certificate, qr
 
-    served = address.last_served()
-    urls, fingerprint = (served or address.USUAL).urls(host), certificate.fingerprint()
-    secret = pairings.invite(name, field_of_view_deg)
+    served, usual = address.last_served(book), address.USUAL[book]
+    urls, fingerprint = (served or usual).urls(host), certificate.fingerprint()
+    secret = pairings.invite(name, field_of_view_deg, book)
     link, *others = (f"{url}#{name}.{secret}" for url in urls)
     if as_json:
         made = {"link": link, "other_links": others, "valid_s": pairings.LINK_VALID_S, "sha256": fingerprint}
@@ -102,13 +121,14 @@ def _invite(name: str, host: str | None, field_of_view_deg: float | None, as_jso
         click.echo("\n".join(click.style(row, fg="bright_white", bg="black") for row in qr.rows(link)))
         for other in others:
             click.echo(f"{'On this computer' if '//localhost:' in other else 'On another network'}: {other}")
-        click.echo(_STEPS.format(minutes=pairings.LINK_VALID_S // 60, fingerprint=fingerprint), err=True)
-    if not host and (served or address.USUAL).is_doubtful():
+        then = "Then allow the camera." if book == "pairings" else "That phone can then read and change every trial."
+        click.echo(_STEPS.format(minutes=pairings.LINK_VALID_S // 60, then=then, fingerprint=fingerprint), err=True)
+    if not host and (served or usual).is_doubtful():
         click.echo(_DOUBT, err=True)
     if again:
         click.echo(f"Any earlier link or phone of {name} has stopped working.", err=True)
     if not served:
-        click.echo(f"Before you open it, run: firstsight serve --phone {address.USUAL.port}", err=True)
+        click.echo(f"Before you open it, run: {address.SERVED_BY[book]} {usual.port}", err=True)
 
 
 def _show_camera(name: str, camera: dict[str, object], as_json: bool, phone: bool) -> None:

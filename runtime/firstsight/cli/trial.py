@@ -139,21 +139,37 @@ def list_sessions() -> None:
 
 @command.command()
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: the same as last time, or any free one.")
+@click.option(
+    "--phone",
+    "phone_port",
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    help="Also serve them to phones on this port, such as 8444, over HTTPS.",
+)
+@click.option("--host", help="With --phone, the address to listen on.  [default: 0.0.0.0, every network]")
 @bundle_option
-def review(port: int | None, bundle_path: Path | None) -> None:
+def review(port: int | None, phone_port: int | None, host: str | None, bundle_path: Path | None) -> None:
     """Serve the page for running tasks, and for watching, rating and browsing scenes."""
     import secrets
 
     from firstsight.trials.review import make_site
+    from firstsight.trials.review.phones import serving_phones
     from firstsight.trials.review.server import serving
     from firstsight.trials.review.speaker import Speaker
     from firstsight.trials.store import open_store
 
+    if host and phone_port is None:
+        raise click.UsageError("--host goes with --phone.")
     with open_store():  # a store that cannot be used is reported here, and not on every page
         pass
-    token = secrets.token_urlsafe(24)
-    site = make_site(token, Speaker(lambda: open_bundle(bundle_path, build=False)).wav)
-    with suppress(KeyboardInterrupt), serving(site, port) as origin:
+    token, speak = secrets.token_urlsafe(24), Speaker(lambda: open_bundle(bundle_path, build=False)).wav
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        phones = None
+        if phone_port is not None:
+            phones = stack.enter_context(serving_phones(token, speak, host or "0.0.0.0", phone_port))
+            hint = "To pair yours, run: firstsight pair NAME --researcher"
+            click.echo(f"Phones are served at {phones.urls()[0]}. {hint}", err=True)
+        origin = stack.enter_context(serving(make_site(token, speak, phones), port))
         click.echo("Open this address on this computer. It works until you press Control C.", err=True)
         click.echo(f"{origin}/{token}/")
         while True:

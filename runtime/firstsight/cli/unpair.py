@@ -4,7 +4,7 @@ import click
 @click.command("unpair")
 @click.argument("name")
 def command(name: str) -> None:
-    """Revoke a wearable's credentials, and erase what it taught. A running companion stops serving it at once."""
+    """Revoke a wearable's or a researcher's credentials at once, and erase what a wearable taught."""
     from firstsight.link import pairings
 
     pairings.unpair(name)

@@ -23,3 +23,7 @@ class Link(Protocol):
         """Never blocks or raises. While the link is down or its bounded queue is full, the message is dropped."""
 
     def close(self) -> None: ...
+
+
+class Screened:
+    """A link whose client shows the conversation, and so is told more of each sentence."""

@@ -1,4 +1,4 @@
-"""The wearables that this companion serves."""
+"""The wearables that this companion serves, and the researchers' phones that may open its trials."""
 
 import base64
 import hashlib
@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
@@ -25,6 +26,8 @@ VERSION = 2
 VERSION_WITHOUT_PHONES = 1  # written whenever it will do, so that release 0.1.0 can share the file
 LINK_VALID_S = 600
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}")
+
+Book = Literal["pairings", "researchers"]  # two files of one format, so that neither's credential opens the other
 
 
 class Phone(BaseModel):
@@ -75,12 +78,12 @@ class Credentials:
 _DEVICES = TypeAdapter(dict[str, Pairing])
 
 
-def pairings_path() -> Path:
-    return home() / "pairings.json"
+def pairings_path(book: Book = "pairings") -> Path:
+    return home() / f"{book}.json"
 
 
-def load() -> dict[str, Pairing]:
-    path = pairings_path()
+def load(book: Book = "pairings") -> dict[str, Pairing]:
+    path = pairings_path(book)
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] not in (VERSION_WITHOUT_PHONES, VERSION):
@@ -113,11 +116,11 @@ def pair(name: str, camera: Camera | None = None, ca_file: Path | None = None) -
         return Credentials(name, password, pairing.ca_file, certificate.server_name(pairing.ca_file))
 
 
-def invite(name: str, field_of_view_deg: float | None = None) -> str:
+def invite(name: str, field_of_view_deg: float | None = None, book: Book = "pairings") -> str:
     """Make `name` a phone, revoking whatever had the name, and return the secret of its link."""
     _check_name(name)
     secret = secrets.token_hex(16)
-    with _editing() as devices:
+    with _editing(book=book) as devices:
         old = devices.get(name)
         kept = old if old and old.phone else Pairing(password_sha256="")
         phone = (kept.phone or Phone()).model_copy(update={"invited_s": time.time()})
@@ -126,9 +129,9 @@ def invite(name: str, field_of_view_deg: float | None = None) -> str:
     return secret
 
 
-def redeem(name: str, secret: str) -> str | None:
+def redeem(name: str, secret: str, book: Book = "pairings") -> str | None:
     """Exchange a link's secret for the phone's credential. None if it is wrong, used or too old."""
-    with _editing() as devices:
+    with _editing(book=book) as devices:
         pairing = devices.get(name)
         if not (pairing and pairing.phone and pairing.accepts_link(secret)):
             return None
@@ -151,6 +154,11 @@ def wearer_of(name: str, pairing: Pairing) -> Wearer:
 
 def unpair(name: str) -> None:
     """It erases what its wearer taught. If that is interrupted, running it again finishes the job."""
+    if name in load("researchers"):
+        with _editing(name, "researchers") as researchers:
+            del researchers[name]
+        if name not in load():
+            return
     try:
         with _editing(name) as devices:
             del devices[name]
@@ -177,13 +185,13 @@ def mosquitto_hash(password: str) -> str:
 
 
 @contextmanager
-def _editing(paired: str | None = None) -> Iterator[dict[str, Pairing]]:
-    with locked(pairings_path()):
-        devices = load()
+def _editing(paired: str | None = None, book: Book = "pairings") -> Iterator[dict[str, Pairing]]:
+    with locked(pairings_path(book)):
+        devices = load(book)
         if paired is not None and paired not in devices:
             raise FirstsightError(f"No wearable is paired as {paired!r}. Paired: {', '.join(devices) or 'none'}.")
         yield devices
-        write_atomically(pairings_path(), json.dumps(_stored(devices), indent=2).encode())
+        write_atomically(pairings_path(book), json.dumps(_stored(devices), indent=2).encode())
 
 
 def _stored(devices: dict[str, Pairing]) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Where the page is served. `serve` leaves a note of it, from which `pair` makes links."""
+"""Where phones are served. `serve` and `trial review` each leave a note of it, from which `pair` makes links."""
 
 import re
 from pathlib import Path
@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from firstsight.config import home
 from firstsight.errors import FirstsightError
 from firstsight.link.networks import Reach, networks
+from firstsight.link.pairings import Book
 from firstsight.system.files import write_atomically
 
 _EVERY_NETWORK = ("0.0.0.0", "::")
@@ -31,21 +32,25 @@ class Address(BaseModel):
         """Whether it is served on every network, and none of them looks like one that a phone is on."""
         return self.host in _EVERY_NETWORK and all(each.reach is not Reach.LIKELY for each in networks())
 
-    def note(self) -> None:
-        write_atomically(_path(), self.model_dump_json().encode())
+    def note(self, book: Book = "pairings") -> None:
+        write_atomically(_path(book), self.model_dump_json().encode())
 
 
-USUAL = Address(host="0.0.0.0", port=8443)
+USUAL: dict[Book, Address] = {
+    "pairings": Address(host="0.0.0.0", port=8443),
+    "researchers": Address(host="0.0.0.0", port=8444),
+}
+SERVED_BY: dict[Book, str] = {"pairings": "firstsight serve --phone", "researchers": "firstsight trial review --phone"}
 
 
-def last_served() -> Address | None:
+def last_served(book: Book = "pairings") -> Address | None:
     try:
-        return Address.model_validate_json(_path().read_bytes())
+        return Address.model_validate_json(_path(book).read_bytes())
     except FileNotFoundError:
         return None
     except ValidationError:
-        raise FirstsightError(f"{_path()} is damaged. Start firstsight serve --phone again to mend it.") from None
+        raise FirstsightError(f"{_path(book)} is damaged. Start {SERVED_BY[book]} again to mend it.") from None
 
 
-def _path() -> Path:
-    return home() / "phone.json"
+def _path(book: Book) -> Path:
+    return home() / ("phone.json" if book == "pairings" else "review.json")

@@ -5,12 +5,13 @@ import base64
 import time
 from contextlib import suppress
 
-from firstsight.link import Receiver
+from firstsight.link import Receiver, Screened
 
 MAX_UNSENT = 4000  # messages: 8 MB if all are audio, and room for the sentences of a long reading
+NUDGE = b":\n\n"  # a comment, among server-sent events
 
 
-class Line:
+class Line(Screened):
     """Any thread may call `send`. The rest belongs to the server's loop."""
 
     narrow = False

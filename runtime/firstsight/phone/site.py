@@ -50,7 +50,7 @@ def make_site(exchange: Exchange, language: Language, say: Speaker) -> web.Appli
         if kind := _TYPES.get(PurePath(file.name).suffix):
             site.router.add_get(f"/{file.name}", _constant(file.read_bytes(), kind))
     site.router.add_get(f"/notice/{{name:{'|'.join(PHONE_FAULTS)}}}", _notices(say))
-    site.router.add_post("/pair", exchange.pair)
+    site.router.add_post("/pair", exchange.cookies.pair)
     site.router.add_post("/speaker/{speaker:piper|reader}", exchange.choose_speaker)
     site.router.add_post("/down", exchange.down)
     site.router.add_post(f"/up/{{channel:{'|'.join(protocol.UP)}}}", exchange.up)
@@ -64,7 +64,8 @@ def _page(language: Language) -> bytes:
     notices = {fault: language.words(Say.PHONE_FAULT(fault=fault)) for fault in PHONE_FAULTS}
     entries = {entry: language.words(Say.ENTRY(entry=entry)) for entry in get_args(menu.Entry)}
     values = {"notices": notices, "menu": entries, "max_chars": MAX_WORDS_CHARS, "max_talk_s": MAX_TALK_S}
-    return templates.get_template("index.html").render(values).encode()
+    recording = {entry: entries[entry] for entry in ("pause recording", "resume recording")}
+    return templates.get_template("index.html").render(values, recording=recording).encode()
 
 
 def _constant(body: bytes, kind: str) -> Handler:
@@ -92,9 +93,6 @@ def _notices(say: Speaker) -> Handler:
 
 @web.middleware
 async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """A page on another port of this host would be given the cookie, so SameSite is not enough."""
-    if request.method == "POST" and request.headers.get("Origin") != f"https://{request.host}":
-        raise web.HTTPForbidden
     try:
         return await handler(request)
     except web.HTTPException:

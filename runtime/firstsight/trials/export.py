@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from firstsight.errors import FirstsightError
+from firstsight.trials.history import Made, history
 from firstsight.trials.nouns import kind_of_name
 from firstsight.trials.rating_sheet import COLUMNS
 from firstsight.trials.records import PLACES, Entry, KeptThing, Session, known_time
+from firstsight.trials.serving import state_of
 from firstsight.trials.sheets import write_sheet
 from firstsight.trials.store import Store
 from firstsight.trials.tasks.plan_sheet import write_plan
@@ -33,7 +35,9 @@ SCENE_COLUMNS = (
     *("scene", "trial", "participant", "device", "time_utc", "bundle", "mode", "words", "status", "outcome", "error"),
     *("flagged", "held", "first_audio_ms", "headline_ms", "detail_ms", "speech", *(f"system_{p}" for p in PLACES)),
     *(*PLACES, "note", "rated_before_speech", *HEALTH_COLUMNS, "image", "condition", "task", "companion"),
+    *(f"{place}_counts_as" for place in PLACES),
 )
+CHANGE_COLUMNS = ("participant", "scene", "condition", "task", "time_utc", "by", "action", "field", "before", "after")
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +65,8 @@ def export_trial(store: Store, trial: str, folder: Path) -> Exported:
         draft.chmod(0o700)
         images = _write_frames(store, entries, draft / "images")
         scenes = (
-            [*_scene_row(e, images.get(e.record.id)), *_task_cells(e, everyone), e.session.companion] for e in entries
+            [*_scene_row(e, images.get(e.record.id)), *_task_cells(e, everyone), e.session.companion, *_kinds(e)]
+            for e in entries
         )
         write_sheet(draft / "sessions.csv", SESSION_COLUMNS, map(_session_row, store.in_order(trial)))
         write_sheet(draft / "scenes.csv", SCENE_COLUMNS, scenes)
@@ -69,6 +74,7 @@ def export_trial(store: Store, trial: str, folder: Path) -> Exported:
         write_sheet(draft / "unboxed.csv", UNBOXED_COLUMNS, (row for e in entries for row in _unboxed_rows(e)))
         write_sheet(draft / "objects.csv", OBJECT_COLUMNS, (row for e in entries for row in _object_rows(e)))
         write_sheet(draft / "ratings.csv", COLUMNS, (_rating_row(e) for e in entries if e.record.ratable))
+        write_sheet(draft / "changes.csv", CHANGE_COLUMNS, (row for e in history(store, trial) for row in _changed(e)))
         if everyone:
             _write_tasks(draft, list(everyone.values()))
         coco = _coco(entries, images)
@@ -111,9 +117,20 @@ def _three(labels: list[str]) -> list[str]:
     return [*labels, "", "", ""][: len(PLACES)]
 
 
+def _kinds(entry: Entry) -> list[str]:
+    return _three(list(map(entry.rating.kind_of, entry.rating.labels)) if entry.rating else [])
+
+
+def _changed(made: Made) -> list[list[object]]:
+    change = made.change
+    where = (made.participant, made.scene_id, made.condition, made.task)
+    what = (known_time(change.at), change.who, f"{change.way or ''} {change.action}".strip())
+    return [[*where, *what, *each] for each in change.differences] or [[*where, *what, None, None, None]]
+
+
 def _session_row(session: Session) -> list[object]:
-    times = map(known_time, (session.started_at, session.stopped_at))
-    return [session.participant, session.companion, session.device, *times, session.state, session.frames, session.text]
+    times, state = map(known_time, (session.started_at, session.stopped_at)), state_of(session)
+    return [session.participant, session.companion, session.device, *times, state, session.frames, session.text]
 
 
 def _rating_row(entry: Entry) -> list[object]:

@@ -46,7 +46,7 @@ def import_ratings(store: Store, trial: str, sheet: Sheet, replace: bool) -> tup
                 if first != rating:
                     raise FirstsightError(f"Scene {number} has a different rating on line {first_line}.")
                 if merged := _merged(entry, rating, replace):
-                    store.rate(number, merged)
+                    store.rankings.save(number, merged, "csv")
                     stored += 1
     return stored, len(seen) - stored
 
@@ -61,7 +61,8 @@ def _merged(entry: Entry, rating: Rating, replace: bool) -> Rating | None:
         return None
     if not replace and ((old.labels and not same_objects) or (old.note and note != old.note)):
         raise FirstsightError(f"Scene {entry.record.id} already has another rating. To change it, add --replace.")
-    return (old if same_objects else rating).model_copy(update={"note": note})
+    meant = {label: kind for label, kind in old.meant.items() if same_objects or label in rating.labels}
+    return (old if same_objects else rating).model_copy(update={"note": note, "meant": meant})
 
 
 def _scene_number(cell: str) -> int:

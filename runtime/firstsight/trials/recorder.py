@@ -45,6 +45,7 @@ class _Device:
     farewell: Message | None = None  # not yet spoken, of a session that is over
     heard_s: float = -math.inf
     online_s: float = -math.inf
+    last_attempt: tuple[int, float] | None = None  # the id of the last that ran, and when it was last seen to
 
     @property
     def recorded(self) -> Session | None:
@@ -55,7 +56,7 @@ class _Device:
             self.farewell = Say.RECORDING_STOPPED(fault=fault)
         self.era += 1
         self.session = self.stored = self.participant = self.condition = None
-        self.told = False
+        self.told, self.last_attempt = False, None
 
 
 class Recorder:
@@ -63,7 +64,7 @@ class Recorder:
         self._bundle_identity = bundle_identity
         self._lock = threading.Lock()  # never held across the disk
         self._wearers: defaultdict[str, _Device] = defaultdict(_Device)
-        self._presses: Counter[int] = Counter()  # not yet written, by attempt
+        self._presses: Counter[tuple[int, int | None]] = Counter()  # not yet written, by session and attempt
         self._failures: dict[int, str] = {}  # by session
         self._unwritten: dict[Take, None] = {}  # an ordered set
         self._holding: set[Take] = set()
@@ -119,8 +120,8 @@ class Recorder:
     def pressed(self, device: str, action: str) -> None:
         with self._lock:
             session = self._wearers[device].session
-            if session and session.attempt_id and not session.paused:
-                self._presses[session.attempt_id] += 1
+            if session and session.enrolment_id and not session.paused:
+                self._presses[session.id, session.attempt_id] += 1
 
     def state(self, device: str) -> Recording:
         with self._lock:
@@ -261,16 +262,20 @@ class Recorder:
             if session := wearer.recorded:
                 session.choices = participant.offsets if (participant := wearer.participant) else session.choices
                 session.connected = time.monotonic() - wearer.heard_s < SILENT_S
+                if session.attempt_id:
+                    wearer.last_attempt = session.attempt_id, time.monotonic()
                 if (latest := session.model_copy()) != wearer.stored:
                     with store.transaction():
-                        if latest.attempt_id:
-                            store.tasks.count_presses(latest.attempt_id, 0, missing=latest.paused)
+                        _note_gaps(store, wearer, latest)
                         store.note_wearer(latest)
                     wearer.stored = latest
-        for attempt_id, count in presses.items():
-            store.tasks.count_presses(attempt_id, count)
+        for (session_id, attempt_id), count in presses.items():
+            if attempt_id:
+                store.tasks.count_presses(attempt_id, count)
+            else:
+                store.tasks.count_idle_presses(session_id, count)
             with self._lock:
-                self._presses -= Counter({attempt_id: count})
+                self._presses -= Counter({(session_id, attempt_id): count})
 
     def _write_takes(self, store: Store) -> None:
         with self._lock:
@@ -289,8 +294,20 @@ class Recorder:
             takes = list(self._holding)
         for take in takes:
             record = take.record
-            if not self._is_open(record.session_id) or (record.id and store.is_rated(record.id)):
+            if not self._is_open(record.session_id) or (record.id and store.rankings.has(record.id)):
                 take.release()
+
+
+def _note_gaps(store: Store, wearer: _Device, session: Session) -> None:
+    """Presses that could not be counted make a task's count unknown, and not a smaller one."""
+    missing = session.paused or not session.connected
+    if session.attempt_id:
+        store.tasks.count_presses(session.attempt_id, 0, missing)
+        return
+    store.tasks.count_idle_presses(session.id, 0, missing)
+    attempt_id, ran_s = wearer.last_attempt or (None, -math.inf)
+    if attempt_id and not session.connected and wearer.heard_s < ran_s:  # a silence takes some seconds to show
+        store.tasks.count_presses(attempt_id, 0, missing=True)
 
 
 def _save(store: Store, take: Take) -> None:

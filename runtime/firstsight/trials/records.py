@@ -148,11 +148,16 @@ class Rating(BaseModel):
     note: str = ""
     source: Literal["page", "csv"] = "page"
     before_speech: bool = False  # the speech was still being held
+    meant: dict[str, str] = Field(default_factory=dict)  # by label, where the researcher has said what it stands for
+
+    def kind_of(self, label: str) -> str:
+        """By its COCO class if it has one: "Two men" is person."""
+        return kind_of_words(self.meant.get(label, label))
 
     @property
     def nouns(self) -> list[str]:
-        """Each kind of object once, by its COCO class if it has one: "Two men" is person."""
-        return list(dict.fromkeys(filter(None, map(kind_of_words, self.labels))))
+        """Each kind of object once."""
+        return list(dict.fromkeys(filter(None, map(self.kind_of, self.labels))))
 
 
 def one_line(typed: str) -> str:
@@ -222,6 +227,11 @@ class Record(BaseModel):
     def waits_for_rating(self) -> bool:
         """A hold runs out even if `serve` was killed, and so could not end it."""
         return self.holding and abs(seconds_since(self.at)) <= HOLD_LIMIT_S
+
+    @property
+    def was_played(self) -> bool:
+        """Whether any of its speech was. One that is held, or cut at once, has sentences that nobody heard."""
+        return self.first_audio_ms is not None
 
     @property
     def ratable(self) -> bool:

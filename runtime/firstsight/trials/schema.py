@@ -129,7 +129,28 @@ CREATE TRIGGER attempt_discarded AFTER DELETE ON attempts WHEN old.enrolment_id 
 END;
 """
 
-_STEPS = (_SCENES, _TASKS, _FLEET)
+# A row of `changes` is one that a person made, with the values before and after. `idle_presses` is null if unknown.
+_CHANGES = f"""
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY,
+    scene_id INTEGER REFERENCES scenes ON DELETE CASCADE,
+    enrolment_id INTEGER REFERENCES enrolments ON DELETE CASCADE, condition TEXT, task TEXT,
+    change TEXT NOT NULL
+);
+CREATE INDEX changes_of_scene ON changes (scene_id);
+CREATE INDEX changes_of_step ON changes (enrolment_id, condition, task);
+ALTER TABLE attempts ADD COLUMN resumed_at TEXT;
+ALTER TABLE sessions ADD COLUMN idle_presses INTEGER;
+
+CREATE TRIGGER unrated AFTER DELETE ON ratings WHEN old.scene_id IN (SELECT id FROM scenes) BEGIN
+    INSERT INTO edits (scene_id, edit) VALUES (old.scene_id, {_RANDOM});
+END;
+CREATE TRIGGER unanswered AFTER DELETE ON questionnaires WHEN old.enrolment_id IN (SELECT id FROM enrolments) BEGIN
+    {_STEP_EDITED} (old.enrolment_id, old.condition, '', {_RANDOM});
+END;
+"""
+
+_STEPS = (_SCENES, _TASKS, _FLEET, _CHANGES)
 VERSION = len(_STEPS)
 FLEET_VERSION = _STEPS.index(_FLEET) + 1
 

@@ -9,9 +9,9 @@ from firstsight.trials.records import Session
 CLAIM_WAIT_S = 1.0  # `is_serving` holds the lock too, for an instant
 
 
-def _lock() -> BaseFileLock:
+def _lock(name: str = "recorder.lock") -> BaseFileLock:
     config.home().mkdir(parents=True, exist_ok=True)
-    return FileLock(config.home() / "recorder.lock", thread_local=False)
+    return FileLock(config.home() / name, thread_local=False)
 
 
 def claim() -> BaseFileLock:
@@ -25,12 +25,15 @@ def claim() -> BaseFileLock:
 
 
 def is_serving() -> bool:
+    """Those who ask take turns, or each would take the other for a `serve`."""
     try:
-        with _lock().acquire(blocking=False):
+        with _lock("recorder-probe.lock").acquire(poll_interval=0.001), _lock().acquire(blocking=False):
             return False
     except Timeout:
         return True
 
 
 def state_of(session: Session) -> str:
-    return session.state if session.stopped_at or is_serving() else "waiting for firstsight serve"
+    if session.stopped_at or is_serving():
+        return session.state
+    return "not recording, because firstsight serve is not running"

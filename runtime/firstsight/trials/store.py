@@ -21,6 +21,7 @@ from firstsight.errors import FirstsightError
 from firstsight.system.files import write_atomically
 from firstsight.trials import marks, schema
 from firstsight.trials.chores import Chores
+from firstsight.trials.rankings import Rankings
 from firstsight.trials.records import CUT_OFF, Entry, Rating, Record, Session, now
 from firstsight.trials.tasks.ledger import Ledger
 from firstsight.trials.tasks.plan import Plan
@@ -98,7 +99,7 @@ class Store:
         if version < schema.VERSION:
             self._upgrade()
         self._inodes = self._find_inodes()
-        self.tasks = Ledger(self._db)
+        self.tasks, self.rankings = Ledger(self._db), Rankings(self._db)
         self.chores = Chores(self._db, self._frames_folder)
         if self.chores.staging.exists():
             with suppress(Timeout), self.chores.lock().acquire(blocking=False):  # unless that merge is still running
@@ -217,7 +218,7 @@ class Store:
         with self.transaction():
             for entry in list(self._entries("holding OR json_extract(record, '$.outcome') IS NULL")):
                 self.save(entry.record.model_copy(update={"holding": False, "outcome": CUT_OFF}))
-            self._db.execute("UPDATE sessions SET connected = 0 WHERE stopped_at IS NULL")
+            self._db.execute("UPDATE sessions SET connected = 0, idle_presses = NULL WHERE stopped_at IS NULL")
             self._db.execute("UPDATE attempts SET uncounted = 1 WHERE running")
 
     def session(self, session_id: int) -> Session | None:
@@ -292,6 +293,10 @@ class Store:
         where = f"session_id = ? AND {FILTERS[show]} ORDER BY id DESC LIMIT ? OFFSET ?"
         return list(self._entries(where, session_id, count, skip))
 
+    def count_newer(self, entry: Entry) -> int:
+        newer = (entry.session.id, entry.record.id)
+        return self._db.execute("SELECT count(*) FROM scenes WHERE session_id = ? AND id > ?", newer).fetchone()[0]
+
     def next_to_rate(self, session_id: int) -> Entry | None:
         """The scene whose speech is waiting, or else the oldest."""
         where = f"SELECT id FROM {SCENES} WHERE session_id = ? AND {FILTERS['unrated']}"
@@ -312,12 +317,6 @@ class Store:
         """How many scenes each filter shows."""
         sums = ", ".join(f"count(*) FILTER (WHERE {where}) AS '{name}'" for name, where in FILTERS.items())
         return dict(self._db.execute(f"SELECT {sums} FROM {SCENES} WHERE session_id = ?", (session_id,)).fetchone())
-
-    def rate(self, scene_id: int, rating: Rating) -> None:
-        self._db.execute("REPLACE INTO ratings VALUES (?, ?, ?)", (scene_id, now(), rating.model_dump_json()))
-
-    def is_rated(self, scene_id: int) -> bool:
-        return bool(self._db.execute("SELECT 1 FROM ratings WHERE scene_id = ?", (scene_id,)).fetchall())
 
     def note_export(self, trial: str, path: Path) -> None:
         self._db.execute(

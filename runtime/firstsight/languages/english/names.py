@@ -32,6 +32,15 @@ _COUNT = re.compile(r"^(an?|the|my|some|one|two|three|four|\d+) ")
 _AFTER_THE_NOUN = re.compile(
     r" (?:of|on|in|at|by|to|for|with|near|next|under|over|behind|beside|ahead|outside|that|who|which)\b| ?[,(]"
 )
+# Some of a thing, or a part of it: "a slice of pizza" is pizza, where "a cup of tea" is a cup.
+_PORTION = re.compile(
+    r"""(?:\w+\ ){0,2}?(?:group|crowd|couple|pair|bunch|lot|load|plenty|number|pile|heap|stack|row|line|queue|set|herd
+    |flock|team|family|fleet|collection|variety|assortment|cluster|slice|piece|bit|chunk|lump|loaf|loaves|half|part
+    |portion|serving|flight|kind|sort|type|front|back|side|top|bottom|edge|end|corner)(?:e?s)?\ of\ """,
+    re.VERBOSE,
+)
+# What a thing is doing, or what was done to it, comes after its noun: "boys wearing shorts" are boys.
+_PARTICIPLE = re.compile(r" (?:is |are )?(?:\w{2,}ing|\w{3,}ed$|held|hung|holds|wears|rides|carries|has)\b")
 
 
 class Names:
@@ -83,14 +92,19 @@ class Names:
     def main_thing(self, phrase: str) -> tuple[str | None, str]:
         """ "Old man" is a person, and "bus driver" is no bus."""
         words = _COUNT.sub("", phrase.lower()).strip(".,")
+        if whole := self.named(phrase) or self.named(words):
+            return whole, words
+        if portion := _PORTION.match(words):
+            return self.main_thing(words[portion.end() :])[0], words
         head = _AFTER_THE_NOUN.split(words)[0]
         # A name may run on past the head, as in "old chest of drawers".
-        ending = (
-            each.id
-            for each in reversed(self.mentions(words))
-            if each.start < len(head) and re.fullmatch(r"\W*| \w{3,}ing\b.*", head[each.end :])
-        )
-        return self.named(phrase) or self.named(words) or next(ending, None), words
+        mentions = [each for each in self.mentions(words) if each.start < len(head)]
+        starts = {each.start for each in mentions}  # a participle may begin a name, as in "kitchen cutting board"
+        for each in mentions:
+            rest = head[each.end :]
+            if re.fullmatch(r"\W*", rest) or (_PARTICIPLE.match(rest) and each.end + 1 not in starts):
+                return each.id, words
+        return None, words
 
     def suggests_medicine(self, words: str) -> bool:
         return bool(PATTERNS[Subject.MEDICINE].search(words.lower()))

@@ -154,6 +154,7 @@ class Copier:
 
     def _reconcile(self, here: Slot, there: Slot, counted_as: str, what: str) -> None:
         outcome = reconcile(here, there, self._prefer)
+        here.take_history(there)
         if outcome == "conflict":
             running = " It is running here." if here.is_in_use() else ""
             self._merged.conflicts.append(f"{what}. Here: {here.shown()}. There: {there.shown()}.{running}")

@@ -14,6 +14,7 @@ from typing import Any, get_args
 from firstsight.errors import FirstsightError
 from firstsight.meaning.events import Mode
 from firstsight.trials import schema
+from firstsight.trials.changes import Change
 from firstsight.trials.records import CUT_OFF, Rating, Record, Session, known_time, one_line
 from firstsight.trials.store import checked_code, checked_name, database_path
 from firstsight.trials.tasks.ledger import Ledger
@@ -53,6 +54,9 @@ class Source:
             self.scenes[row["session_id"]].append(self._scene(row))
         for rated_at, rating in db.execute("SELECT rated_at, rating FROM ratings"):
             known_time(rated_at), Rating.model_validate_json(rating)
+        for (text,) in db.execute("SELECT change FROM changes"):
+            change = Change.model_validate_json(text)
+            _token(change.uid), known_time(change.at), change.differences
         for (edit,) in db.execute("SELECT edit FROM edits"):
             _token(edit)
         uids = [each.uid for each in self.sessions] + [each.uid for own in self.scenes.values() for each in own]

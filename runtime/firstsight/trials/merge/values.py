@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from firstsight.trials.changes import Changes, Place
 from firstsight.trials.records import Rating, one_line
 from firstsight.trials.tasks.progress import Attempt
 from firstsight.trials.tasks.results import Questionnaire, Result
@@ -20,7 +21,7 @@ class Slot(ABC):
     """The place of one value in one database."""
 
     db: sqlite3.Connection
-    key: dict[str, object]  # its columns in `edits`
+    key: dict[str, Any]  # its columns in `edits` and `changes`
 
     @abstractmethod
     def read(self) -> Value | None: ...
@@ -50,6 +51,17 @@ class Slot(ABC):
             f"INSERT INTO edits (edit, {', '.join(self.key)}) VALUES (?{', ?' * len(self.key)})",
             [(edit, *self.key.values()) for edit in sorted(edits)],
         )
+
+    def take_history(self, other: "Slot") -> None:
+        """An attempt's id means nothing here, so one that an undo brings back gets a new one."""
+        changes, place = Changes(self.db), Place(**self.key)
+        known = {change.uid for change in changes.at(place)}
+        for change in Changes(other.db).at(Place(**other.key)):
+            for value in (change.before, change.after):
+                if value and "id" in value:
+                    value["id"] = None
+            if change.uid not in known:
+                changes.add(place, change)
 
     @property
     def _where(self) -> str:
@@ -93,12 +105,15 @@ class RatingSlot(Slot):
             self.db.execute("INSERT INTO ratings VALUES (?, ?, ?)", row)
 
     def combine(self, ours: Value, theirs: Value) -> Value | None:
-        if ours["labels"] != theirs["labels"]:
+        clashes = any(ours[name] and theirs[name] and ours[name] != theirs[name] for name in ("note", "meant"))
+        if ours["labels"] != theirs["labels"] or clashes:
             return None
-        return ours if theirs["note"] in ("", ours["note"]) else None if ours["note"] else theirs
+        fuller = theirs if theirs["note"] and not ours["note"] else ours
+        return fuller | {"meant": ours["meant"] or theirs["meant"]}
 
     def words(self, value: Value) -> str:
-        return (", ".join(value["labels"]) or "skipped") + (f" ({value['note']})" if value["note"] else "")
+        labels = [f"{each} as {value['meant'][each]}" if each in value["meant"] else each for each in value["labels"]]
+        return (", ".join(labels) or "skipped") + (f" ({value['note']})" if value["note"] else "")
 
 
 class QuestionnaireSlot(Slot):
@@ -124,7 +139,7 @@ class QuestionnaireSlot(Slot):
 class AttemptSlot(Slot):
     """One that is running reads as interrupted, since only its own companion can end it."""
 
-    _RUN = ("started_at", "counted_presses", "uncounted")
+    _RUN = ("started_at", "resumed_at", "counted_presses", "uncounted")
 
     def attempt(self) -> Attempt | None:
         row = self.db.execute(f"SELECT * FROM attempts WHERE {self._where}", self.key).fetchone()
@@ -146,9 +161,8 @@ class AttemptSlot(Slot):
             # A second try gets a new id, so that the first one's scenes belong to no task.
             same_id = old.id if old and old.started_at == value["started_at"] else None
             self.db.execute(
-                "INSERT INTO attempts (id, enrolment_id, condition, task, started_at, counted_presses, uncounted,"
-                " result) VALUES (:id, :enrolment_id, :condition, :task, :started_at, :counted_presses, :uncounted,"
-                " :result)",
+                f"INSERT INTO attempts (id, enrolment_id, condition, task, result, {', '.join(self._RUN)})"
+                f" VALUES (:id, :enrolment_id, :condition, :task, :result, :{', :'.join(self._RUN)})",
                 self.key | value | {"id": same_id, "result": Result(**value).model_dump_json()},
             )
 

@@ -9,17 +9,16 @@ from firstsight.trials.records import Session
 
 @dataclass(frozen=True)
 class Seat:
-    """What a participant's address opens: one session, until another starts on its device."""
+    """What a participant's address opens: one session, and never another."""
 
-    device: str
     session_id: int
-    newest_id: int  # of any session, when the address was given out
+    newest_id: int = 0  # of any session, if this one had already stopped when the address was given out
 
-    def successor(self, sessions: list[Session]) -> Session | None:
-        later = [
-            each for each in sessions if each.device == self.device and each.id > self.newest_id and not each.merged
-        ]
-        return later[-1] if later else None
+    def is_over(self, session: Session, sessions: list[Session]) -> bool:
+        """It ends with its session. One that was given out afterwards, to finish rating, ends as the next begins."""
+        if not self.newest_id:
+            return bool(session.stopped_at)
+        return any(each.id > self.newest_id and not each.merged for each in sessions)
 
 
 class Keys:
@@ -29,14 +28,14 @@ class Keys:
         self._token = token.encode()
 
     def is_researchers(self, key: str) -> bool:
-        return hmac.compare_digest(key.encode(), self._token)
+        return hmac.compare_digest(key.encode(errors="replace"), self._token)
 
     def key_of(self, seat: Seat) -> str:
-        text = f"{seat.device}~{seat.session_id}~{seat.newest_id}"
+        text = f"{seat.session_id}~{seat.newest_id}"
         return f"{text}~{hmac.new(self._token, text.encode(), 'sha256').hexdigest()[:32]}"
 
     def seat_of(self, key: str) -> Seat | None:
-        if not (parts := re.fullmatch(r"(.+)~(\d{1,12})~(\d{1,12})~\w+", key, re.ASCII)):
+        if not (parts := re.fullmatch(r"(\d{1,12})~(\d{1,12})~\w+", key, re.ASCII)):
             return None
-        seat = Seat(parts[1], int(parts[2]), int(parts[3]))
-        return seat if hmac.compare_digest(key.encode(), self.key_of(seat).encode()) else None
+        seat = Seat(int(parts[1]), int(parts[2]))
+        return seat if hmac.compare_digest(key, self.key_of(seat)) else None

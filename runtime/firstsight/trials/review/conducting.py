@@ -1,13 +1,14 @@
-"""The researcher's page for a trial of tasks: start a task, end it, and mark it."""
+"""The researcher's page for a trial of tasks: start a task, end it, mark it, and take any of that back."""
 
 import time
 
 from firstsight.errors import FirstsightError
 from firstsight.trials.records import Session
+from firstsight.trials.review import entering, forms
 from firstsight.trials.review.visit import Page, Visit, abort, refuse_stale_form, step_of
 from firstsight.trials.serving import is_serving
 from firstsight.trials.tasks.progress import Progress, Step
-from firstsight.trials.tasks.results import RATINGS, Questionnaire, Result, read_answers, read_result
+from firstsight.trials.tasks.results import Questionnaire, Result, read_result
 
 RECORDER_WAIT_S = 1.0
 
@@ -18,16 +19,8 @@ def tasks(visit: Visit, session_id: int, number: int | None = None, error: First
     progress = visit.progress(session)
     step = progress.current if number is None else step_of(progress, number)
     newest = [entry for entry in visit.store.newest(session.id, 1) if progress.step_during(entry.record) is step]
-    running = step.attempt if step and step.stage == "running" else None
     return visit.render(
-        "tasks.html",
-        422 if error else 200,
-        session=session,
-        progress=progress,
-        step=step,
-        newest=newest,
-        elapsed_s=time.monotonic() - running.started_s if running and running.started_s else None,
-        error=error,
+        "tasks.html", 422 if error else 200, session=session, progress=progress, step=step, newest=newest, error=error
     )
 
 
@@ -40,7 +33,9 @@ def act(visit: Visit, session_id: int, number: int) -> Page:
     except FirstsightError as error:
         return tasks(visit, session_id, number, error)
     _wait_for_recorder(visit, session.id)
-    return visit.redirect(f"sessions/{session.id}/tasks")
+    due = visit.progress(session).current
+    stays = visit.form.get("action") == "reverse" and not (due and due.number == number)
+    return visit.redirect(f"sessions/{session.id}/tasks" + f"/{number}" * stays)
 
 
 def _latest_session(visit: Visit, session_id: int) -> Session:
@@ -52,8 +47,13 @@ def _latest_session(visit: Visit, session_id: int) -> Session:
 
 def _act(visit: Visit, session: Session, progress: Progress, step: Step) -> None:
     action, ledger, attempt = visit.form.get("action", ""), visit.store.tasks, step.attempt
-    if (action, step.stage) in (("start", "running"), ("end", "ended")):
-        return  # a double click, or a second tab
+    history = ledger.history(progress, step)
+    if action == "reverse":
+        if change := entering.to_reverse(visit, ledger.reversible(progress, step), history):
+            ledger.reverse(progress, step, change)
+        return
+    if _is_done_already(action, step):
+        return  # a double tap, or a second screen
     if visit.form.get("attempt", "") != str(attempt.id if attempt else ""):
         refuse_stale_form()
     match action:
@@ -64,36 +64,34 @@ def _act(visit: Visit, session: Session, progress: Progress, step: Step) -> None
         case "skip" if step.task and step.stage == "waiting":
             ledger.save_result(progress, step, Result(outcome="skipped"))
         case "end" if attempt and attempt.running:
-            ledger.end(attempt)
+            ledger.end(progress, step, counted=is_serving())
         case "mark" if attempt and not attempt.running:
             ledger.save_result(progress, step, _marked(visit, step.result))
-        case "discard" if attempt:
-            ledger.discard(attempt)
-        case "answer" | "decline" if step.task is None:
-            ledger.save_questionnaire(progress, step, _answered(visit, step, declined=action == "decline"))
+        case "discard" if attempt and not attempt.running:
+            ledger.discard(progress, step)
+        case "answer" if step.task is None:
+            entering.save_answers(visit, progress, step, "researcher")
+        case "decline" if step.task is None and step.questionnaire is None:
+            ledger.save_questionnaire(progress, step, Questionnaire(answers=[], source="researcher"))
         case _:
             refuse_stale_form()
 
 
+def _is_done_already(action: str, step: Step) -> bool:
+    return {
+        "start": step.stage == "running",
+        "end": step.stage in ("ended", "done"),
+        "skip": step.result.outcome == "skipped",
+        "discard": step.attempt is None,
+        "decline": step.questionnaire is not None and not step.questionnaire.answers,
+    }.get(action, False)
+
+
 def _marked(visit: Visit, old: Result) -> Result:
-    new = read_result({"helped": "no", **visit.form})
+    new = read_result(visit.form.over(forms.marks_of(old)))
     if new.outcome is None:
         raise FirstsightError("Choose success, failure or skipped.")
-    ratings, old_ratings = new.model_dump(include=set(RATINGS), exclude_none=True), old.model_dump(include=set(RATINGS))
-    if ratings.items() <= old_ratings.items():
-        return new.model_copy(update=old_ratings | {"rated_by": old.rated_by})
-    if old.rated_by == "participant":
-        raise FirstsightError("The participant has just rated it on their own page, and that stands. Save again.")
-    return new.model_copy(update=old_ratings | ratings | {"rated_by": "researcher"})
-
-
-def _answered(visit: Visit, step: Step, declined: bool) -> Questionnaire:
-    if step.questionnaire and step.questionnaire.answers and (declined or step.questionnaire.source == "participant"):
-        refuse_stale_form()
-    answers = [] if declined else read_answers(visit.form)
-    if not (answers or declined):
-        raise FirstsightError("No statement has an answer yet.")
-    return Questionnaire(answers=answers, source="researcher")
+    return entering.rated(old, new, "researcher")
 
 
 def _wait_for_recorder(visit: Visit, session_id: int) -> None:

@@ -8,12 +8,17 @@ from aiohttp import web
 from firstsight.trials.review.visit import Page, Views, Visit, abort
 from firstsight.vision.frame import BadImage, decode
 
-STATIC = {"review.css": "text/css", "review.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_STATIC = Path(__file__).with_name("static")
+_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml", ".html": "text/html"}
 
 
 def static(visit: Visit) -> Page:
-    path = Path(__file__).with_name("static") / visit.request.rel_url.name
-    return web.FileResponse(path, headers={"Content-Type": f"{STATIC[path.name]}; charset=utf-8"})
+    return static_file(visit.request.rel_url.name)
+
+
+def static_file(name: str) -> Page:
+    path = _STATIC / name
+    return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
 
 
 def frame(visit: Visit, scene_id: int) -> Page:
@@ -30,6 +35,7 @@ def frame(visit: Visit, scene_id: int) -> Page:
 def speech(visit: Visit, scene_id: int) -> Page:
     """A browser can seek only in a file that is served in ranges, and aiohttp does that only for one on the disk."""
     entry, request = visit.entry(scene_id), visit.request
+    del entry.record.sentences[max(0, visit.number("sentences", len(entry.record.sentences))) :]  # as its player began
     if visit.withholds(entry) or not entry.record.kept_sentences:
         abort(404, "This scene has no speech to play.")
     wav, headers = visit.speak(entry), {"Content-Type": "audio/wav", "Accept-Ranges": "bytes"}
@@ -44,4 +50,4 @@ def speech(visit: Visit, scene_id: int) -> Page:
 
 
 PAGES: Views = {"scenes/{scene_id}/frame.jpg": frame, "scenes/{scene_id}/speech.wav": speech}
-PAGES |= {f"static/{name}": static for name in STATIC}
+PAGES |= {f"static/{name}": static for name in ("review.css", "review.js", "drafts.js", "icon.svg")}

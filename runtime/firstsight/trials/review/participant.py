@@ -1,27 +1,28 @@
-"""A participant's pages. They show one session, and move on when the next starts on the same device."""
+"""A participant's pages. They show one session, and end with it."""
 
 from firstsight.errors import FirstsightError
 from firstsight.trials.nouns import name_in
 from firstsight.trials.records import PLACES, Entry, Rating, make_rating
-from firstsight.trials.review import media
+from firstsight.trials.review import entering, forms, media
 from firstsight.trials.review.access import Seat
 from firstsight.trials.review.visit import Page, Views, Visit, abort, refuse_stale_form, step_of
-from firstsight.trials.tasks.results import RATINGS, Questionnaire, read_answers, read_result
+from firstsight.trials.tasks.progress import Progress, Step
+from firstsight.trials.tasks.results import RATINGS, read_result
 
 
 def take_seat(visit: Visit, seat: Seat) -> Page | None:
-    if successor := seat.successor(visit.store.sessions()):
-        if visit.request.method == "POST":
-            abort(409, "That form belonged to an earlier session, so nothing was saved.")
-        return visit.to_participant(successor)
-    visit.own_session = visit.session(seat.session_id)
+    """The last page, if the seat is no longer theirs."""
+    session = visit.store.session(seat.session_id)
+    if session is None or seat.is_over(session, visit.store.sessions()):
+        return visit.render("over.html", 410)
+    visit.own_session = session
     return None
 
 
 def home(visit: Visit) -> Page:
     session = visit.own_session
     if session.enrolment_id:
-        return _step_page(visit)
+        return step_page(visit)
     if entry := visit.store.next_to_rate(session.id):
         return visit.redirect(f"scenes/{entry.record.id}/rate")
     return visit.render("waiting.html", session=session)
@@ -31,7 +32,8 @@ def scene(visit: Visit, scene_id: int) -> Page:
     entry = visit.entry(scene_id)
     if entry.rating is None:
         return visit.redirect()
-    return visit.render("scene.html", session=entry.session, entry=entry)
+    waiting = visit.store.next_to_rate(entry.session.id)
+    return visit.render("scene.html", session=entry.session, entry=entry, waiting=waiting)
 
 
 def rate(visit: Visit, scene_id: int) -> Page:
@@ -47,22 +49,29 @@ def rate(visit: Visit, scene_id: int) -> Page:
     return _form(visit, entry)
 
 
+def change(visit: Visit, scene_id: int) -> Page:
+    return _form(visit, _ratable(visit, scene_id))
+
+
 def save_rating(visit: Visit, scene_id: int) -> Page:
-    entry, form = _ratable(visit, scene_id), visit.form
-    words = [form.get(place, "") for place in PLACES]
-    if form.get("skip") == "ask" and any(map(str.strip, words)):
-        return _form(visit, entry, confirm_skip=True)
-    try:
-        rating = make_rating([] if "skip" in form else words, form.get("note", ""), "page")
-        if not (rating.labels or "skip" in form):
-            raise FirstsightError("Name at least the first object, or skip this scene.")
-    except FirstsightError as error:
-        return _form(visit, entry, error=error, status=422)
-    unknown = [label for label in rating.labels if name_in(label) is None]
-    if not set(unknown) <= set(form.getall("unknown", [])):
-        return _form(visit, entry, unknown=unknown)
+    form, skips = visit.form, "skip" in visit.form
     with visit.store.transaction():
-        _rate_once(visit, visit.entry(scene_id), rating)
+        entry = _ratable(visit, scene_id)
+        if form.get("skip") == "ask" and any(form.get(place, "").strip() for place in PLACES):
+            return _form(visit, entry, confirm_skip=True)
+        try:
+            typed = form.over(forms.ranking_of(entry.rating))
+            rating = make_rating([] if skips else [typed[place] for place in PLACES], typed["note"], "page")
+            if not (rating.labels or skips):
+                raise FirstsightError("Name at least the first object, or skip this scene.")
+        except FirstsightError as error:
+            return _form(visit, entry, error=error, status=422)
+        if skips and entry.rating and entry.rating.labels and not form.get("was.first"):
+            refuse_stale_form()
+        unknown = [label for label in rating.labels if name_in(label) is None]
+        if not set(unknown) <= {*form.getall("unknown", []), *(entry.rating.labels if entry.rating else [])}:
+            return _form(visit, entry, unknown=unknown)
+        visit.store.rankings.save(scene_id, _in_place_of(entry, rating, bool(visit.store.rankings.history(scene_id))))
     return visit.redirect(f"scenes/{scene_id}")
 
 
@@ -77,22 +86,24 @@ def _form(visit: Visit, entry: Entry, status: int = 200, **more: object) -> Page
     return visit.render("rate.html", status, session=entry.session, entry=entry, seen=seen, **more)
 
 
-def _rate_once(visit: Visit, entry: Entry, rating: Rating) -> None:
-    """A skip can be taken back. But the answer has been shown by then, so the rating counts as a later one."""
-    old = entry.rating
-    if old and (old.labels, old.note) == (rating.labels, rating.note):
-        return  # a double click
-    if old and old.labels:
-        abort(409, "This scene is already rated, and its answer has been shown. The first rating stands.")
-    rating.before_speech = entry.record.waits_for_rating and old is None
-    assert entry.record.id
-    visit.store.rate(entry.record.id, rating)
+def _in_place_of(entry: Entry, rating: Rating, was_rated: bool) -> Rating:
+    """A rating shows the answer, so any other objects that are named afterwards count as a later rating."""
+    if not (old := entry.rating):
+        return rating.model_copy(update={"before_speech": entry.record.waits_for_rating and not was_rated})
+    if old.labels == rating.labels:
+        return old.model_copy(update={"note": rating.note})
+    return rating.model_copy(update={"meant": {each: old.meant[each] for each in rating.labels if each in old.meant}})
 
 
-def _step_page(visit: Visit, error: FirstsightError | None = None) -> Page:
+def step_page(visit: Visit, number: int | None = None, error: FirstsightError | None = None) -> Page:
+    """The step that is due, or one whose answers are to be changed."""
     progress = visit.progress(visit.own_session)
-    step, status = progress.to_rate or progress.current, 422 if error else 200
-    return visit.render("step.html", status, session=visit.own_session, progress=progress, step=step, error=error)
+    answerable = [step for step in progress.steps if _is_answerable(progress, step)]
+    step = (progress.to_rate or progress.current) if number is None else step_of(progress, number)
+    if number is not None and step not in answerable:
+        return visit.redirect()
+    values = {"session": visit.own_session, "progress": progress, "step": step, "answerable": answerable}
+    return visit.render("step.html", 422 if error else 200, **values, chosen=number is not None, error=error)
 
 
 def answer(visit: Visit, number: int) -> Page:
@@ -101,27 +112,41 @@ def answer(visit: Visit, number: int) -> Page:
         with visit.store.transaction():
             progress = visit.progress(visit.own_session)
             step = step_of(progress, number)
-            if step.task is None:
-                if not (answers := read_answers(visit.form)):
-                    raise FirstsightError("No statement has an answer yet.")
-                if step.questionnaire and step.questionnaire.answers not in ([], answers):
-                    refuse_stale_form()
-                given = Questionnaire(answers=answers, source="participant")
-                visit.store.tasks.save_questionnaire(progress, step, given)
+            if step.task and visit.form.get("attempt") != str(step.attempt and step.attempt.id):
+                refuse_stale_form()
+            if not _is_answerable(progress, step):
+                refuse_stale_form()
+            if step.task:
+                _save_ratings(visit, progress, step)
             else:
-                ratings = read_result(visit.form).model_dump(include=set(RATINGS))
-                if None in ratings.values():
-                    raise FirstsightError("Please answer both questions.")
-                if not step.attempt or visit.form.get("attempt") != str(step.attempt.id):
-                    refuse_stale_form()
-                result = step.result.model_copy(update=ratings | {"rated_by": "participant"})
-                if step.result.rated_by and step.result != result:
-                    refuse_stale_form()
-                visit.store.tasks.save_result(progress, step, result)
+                entering.save_answers(visit, progress, step, "participant")
     except FirstsightError as error:
-        return _step_page(visit, error)
+        return step_page(visit, number, error)
     return visit.redirect()
 
 
-PAGES: Views = media.PAGES | {"": home, "scenes/{scene_id}": scene, "scenes/{scene_id}/rate": rate}
+def _is_answerable(progress: Progress, step: Step) -> bool:
+    if step.task:
+        return bool(step.attempt and step.attempt.started_at and not step.attempt.running)
+    return any(each.part == step.part and each.stage != "waiting" for each in progress.steps)
+
+
+def _save_ratings(visit: Visit, progress: Progress, step: Step) -> None:
+    """Both, or neither where they are being taken back."""
+    old = step.result
+    ratings = read_result(visit.form.over(forms.ratings_of(old))).model_dump(include=set(RATINGS))
+    takes_back = not any(ratings.values()) and any(visit.form.get(f"was.{name}") for name in RATINGS)
+    if None in ratings.values() and not takes_back:
+        raise FirstsightError("Please answer both questions.")
+    new = entering.rated(old, old.model_copy(update=ratings), "participant")
+    visit.store.tasks.save_result(progress, step, new, "participant")
+
+
+PAGES: Views = media.PAGES | {
+    "": home,
+    "scenes/{scene_id}": scene,
+    "scenes/{scene_id}/rate": rate,
+    "scenes/{scene_id}/change": change,
+    "steps/{number}": step_page,
+}
 FORMS: Views = {"scenes/{scene_id}/rate": save_rating, "steps/{number}": answer}

@@ -1,7 +1,6 @@
 """Where the review pages listen."""
 
 import asyncio
-import logging
 import socket
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,11 +8,11 @@ from contextlib import contextmanager, suppress
 
 from aiohttp import web
 
+from firstsight.phone.server import UNLOGGED
 from firstsight.system.files import write_atomically
 from firstsight.trials.store import folder
 
 HOST = "127.0.0.1"
-_UNLOGGED = logging.Logger("unlogged", logging.CRITICAL)  # aiohttp quotes a malformed request, key and all
 
 
 @contextmanager
@@ -22,7 +21,7 @@ def serving(site: web.Application, port: int | None = None) -> Iterator[str]:
     stop: Future[None] = Future()
 
     async def serve() -> None:
-        runner = web.AppRunner(site, logger=_UNLOGGED, access_log=None, shutdown_timeout=0.5)
+        runner = web.AppRunner(site, logger=UNLOGGED, access_log=None, shutdown_timeout=0.5)
         await runner.setup()
         await web.SockSite(runner, listener).start()
         await asyncio.wrap_future(stop)

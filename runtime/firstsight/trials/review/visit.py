@@ -8,11 +8,14 @@ from typing import NoReturn
 
 import jinja2
 from aiohttp import web
-from multidict import MultiDict
 
+from firstsight.phone.address import Address
 from firstsight.system import computer
 from firstsight.trials import records
+from firstsight.trials.marks import digest
+from firstsight.trials.nouns import name_in
 from firstsight.trials.records import Entry, Session
+from firstsight.trials.review import forms
 from firstsight.trials.review.access import Keys, Seat
 from firstsight.trials.review.picture import flaw_of, tags
 from firstsight.trials.serving import is_serving, state_of
@@ -25,8 +28,8 @@ Page = web.StreamResponse
 Views = dict[str, Callable[..., Page]]  # by path. Each is given the visit, and the path's numbers by name
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader("firstsight.trials.review"), autoescape=True)
-_TEMPLATES.globals.update(records=records, results=results, is_serving=is_serving, computer=computer)
-_TEMPLATES.filters.update(local_time=records.local_time, state=state_of, tags=tags, flaw=flaw_of)
+_TEMPLATES.globals.update(records=records, results=results, values=forms, is_serving=is_serving, computer=computer)
+_TEMPLATES.filters.update(local_time=records.local_time, state=state_of, tags=tags, flaw=flaw_of, name_in=name_in)
 
 
 class Problem(Exception):
@@ -40,9 +43,10 @@ class Visit:
     seat: Seat | None  # None for the researcher
     keys: Keys
     speak: Speak
+    phones: Address | None  # where the pages are served over HTTPS, if they are
     own_session: Session = field(init=False)  # a participant's, once they are seated
     view_name: str = ""
-    form: MultiDict[str] = field(default_factory=MultiDict)
+    form: forms.Form = field(default_factory=forms.Form)
     closing: ExitStack = field(default_factory=ExitStack)
 
     @cached_property
@@ -79,9 +83,25 @@ class Visit:
     def redirect(self, path: str = "") -> Page:
         return web.Response(status=303, headers={"Location": self.root + path})
 
+    def participants_root(self, session: Session) -> str:
+        return f"/{self.keys.key_of(Seat(session.id, self.store.sessions()[-1].id if session.stopped_at else 0))}/"
+
     def to_participant(self, session: Session, path: str = "") -> Page:
-        seat = Seat(session.device, session.id, self.store.sessions()[-1].id)
-        return web.Response(status=303, headers={"Location": f"/{self.keys.key_of(seat)}/{path}"})
+        return web.Response(status=303, headers={"Location": self.participants_root(session) + path})
+
+    def drafts_of(self, session: Session | None = None) -> str:
+        """How the keys begin under which a browser keeps what this person has typed and not saved."""
+        role = "participant" if self.seat else "researcher"
+        return f"{role} {self._owners[session.participant.lower()]} " if session else f"{role} "
+
+    @property
+    def owners(self) -> list[str]:
+        """A browser drops the drafts about anyone else, who must have been forgotten."""
+        return list(self._owners.values())
+
+    @cached_property
+    def _owners(self) -> dict[str, str]:
+        return {each.participant.lower(): digest(each.uid)[:8] for each in reversed(self.store.sessions())}
 
 
 def step_of(progress: Progress, number: int) -> Step:
@@ -93,4 +113,4 @@ def abort(status: int, message: str) -> NoReturn:
 
 
 def refuse_stale_form() -> NoReturn:
-    abort(409, "That form was out of date, so nothing was saved.")
+    abort(409, "Another screen has changed this step, so nothing was saved.")

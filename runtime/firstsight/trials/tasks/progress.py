@@ -1,15 +1,17 @@
 """How far one participant has come."""
 
+import time
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, Json
 
-from firstsight.trials.records import Record
+from firstsight.trials.records import Record, seconds_since
 from firstsight.trials.tasks.plan import Condition, Plan, Task
 from firstsight.trials.tasks.results import Questionnaire, Result
 
 Stage = Literal["waiting", "running", "ended", "done"]
+CLOCKS_AGREE_S = 2.0
 
 
 class Attempt(BaseModel):
@@ -21,9 +23,22 @@ class Attempt(BaseModel):
     running: bool
     started_at: str | None  # None if it was skipped or imported
     started_s: float | None  # on the monotonic clock
+    resumed_at: str | None  # when its end was last undone
     counted_presses: int | None  # by `serve`
-    uncounted: bool  # some may be missing, since the recording was paused or cut
+    uncounted: bool  # some may be missing, since the recording was paused or cut, or the wearable was away
     result: Json[Result]
+
+    @property
+    def elapsed_s(self) -> float | None:
+        """The clocks part if the computer slept or restarted, or its time was set. It is then unknown."""
+        assert self.started_at and self.started_s is not None
+        elapsed_s = time.monotonic() - self.started_s
+        return elapsed_s if abs(elapsed_s - seconds_since(self.started_at)) <= CLOCKS_AGREE_S else None
+
+    def holds(self, record: Record) -> bool:
+        if record.attempt_id is None and self.started_at and self.resumed_at:
+            return self.started_at <= record.at <= self.resumed_at
+        return record.attempt_id == self.id
 
 
 @dataclass(frozen=True)
@@ -50,11 +65,15 @@ class Step:
         return "ended" if self.attempt else "waiting"
 
     @property
-    def presses(self) -> int | None:
+    def counted_presses(self) -> int | None:
         """A count of the wearable's button says nothing of the participant's own app."""
-        if self.result.presses is not None or not self.attempt or self.attempt.uncounted or self.condition.own_app:
-            return self.result.presses
+        if not self.attempt or self.attempt.uncounted or self.condition.own_app:
+            return None
         return self.attempt.counted_presses
+
+    @property
+    def presses(self) -> int | None:
+        return self.counted_presses if self.result.presses is None else self.result.presses
 
 
 @dataclass(frozen=True)
@@ -89,4 +108,4 @@ class Progress:
 
     def step_during(self, record: Record) -> Step | None:
         """None for a request between tasks, or during an attempt that was discarded."""
-        return next((step for step in self.steps if step.attempt and step.attempt.id == record.attempt_id), None)
+        return next((step for step in self.steps if step.attempt and step.attempt.holds(record)), None)

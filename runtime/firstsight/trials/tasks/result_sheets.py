@@ -107,7 +107,7 @@ def _import_result(store: Store, progress: Progress, step: Step, row: Mapping[st
         raise FirstsightError(f"That task already has another {lost[0]}. To change it, add --replace.")
     if new:
         source = {"rated_by": "csv"} if new.keys() & RATINGS.keys() else {}
-        store.tasks.save_result(progress, step, step.result.model_copy(update=new | source))
+        store.tasks.save_result(progress, step, step.result.model_copy(update=new | source), "csv")
     return bool(new)
 
 

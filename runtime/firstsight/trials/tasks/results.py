@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from firstsight.errors import FirstsightError
+from firstsight.trials.changes import Who
 from firstsight.trials.records import make_note
 
 Outcome = Literal["success", "failure", "skipped"]
-Source = Literal["participant", "researcher", "csv"]  # who entered a participant's answers
 
 SCALE = range(1, 6)
 MAX_COUNT = 999
@@ -43,6 +43,12 @@ _OUTCOMES: dict[str, Outcome] = {
     **dict.fromkeys(("skipped", "skip"), "skipped"),
 }
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+# Three decimals are refused, since 1,200 and 1.200 mean different things in different countries.
+_DECIMALS = r"(?:[.,]\d\d?)?"
+_TIMES = (
+    rf"(?:(?P<h>\d\d?):(?=[0-5]\d:))?(?P<m>\d{{0,4}}):(?P<s>[0-5]\d{_DECIMALS})",
+    rf"\+?(?=\d)(?:(?P<m>\d+{_DECIMALS}) ?m(?:in(?:ute)?s?)? ?)?(?:(?P<s>\d+{_DECIMALS}) ?(?:s|sec(?:ond)?s?)?)?",
+)
 
 
 class Result(BaseModel):
@@ -56,12 +62,12 @@ class Result(BaseModel):
     note: str | None = None
     usefulness: int | None = None
     trust: int | None = None
-    rated_by: Source | None = None
+    rated_by: Who | None = None
 
 
 class Questionnaire(BaseModel):
     answers: list[int]  # to the ten statements; none if it was declined
-    source: Source
+    source: Who
 
     @property
     def score(self) -> float | None:
@@ -112,8 +118,10 @@ def _whole(cell: str, what: str, allowed: range) -> int | None:
 def _seconds(cell: str) -> float | None:
     if not cell:
         return None
-    # Three decimals are refused, since 1,200 and 1.200 mean different things in different countries.
-    plain = re.fullmatch(r"\+?(\d+(?:[.,]\d\d?)?) ?s?", cell)
-    if not plain or (seconds := float(plain[1].replace(",", "."))) > MAX_TIME_S:
-        raise FirstsightError(f'The time must be in seconds, up to {MAX_TIME_S}, such as 75 or 75.5, not "{cell}".')
-    return seconds
+    if re.fullmatch(r"\d+:\d\d:00", cell):
+        raise FirstsightError(f'A spreadsheet turns 1:15 into 1:15:00, so "{cell}" is unclear. Give it in seconds.')
+    if found := next(filter(None, (re.fullmatch(form, cell) for form in _TIMES)), None):
+        parts = {unit: float((amount or "0").replace(",", ".")) for unit, amount in found.groupdict().items()}
+        if (seconds := round(3600 * parts.get("h", 0) + 60 * parts["m"] + parts["s"], 2)) <= MAX_TIME_S:
+            return seconds
+    raise FirstsightError(f'The time must be such as 75, 75.5 or 1:15, up to {MAX_TIME_S} seconds, not "{cell}".')

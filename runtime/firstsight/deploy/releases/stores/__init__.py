@@ -44,6 +44,7 @@ def read_all() -> None:
     """Raises unless each store opens. None is changed, since the release before still serves from them."""
     config.load_settings()
     pairings.load()
+    pairings.load("researchers")
     hotspot.load()
     user_names.user_entries(built_in())
     taught.read_all()

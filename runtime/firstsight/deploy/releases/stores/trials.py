@@ -13,6 +13,7 @@ from typing import get_args
 from firstsight.errors import FirstsightError
 from firstsight.meaning.events import Mode
 from firstsight.trials import schema
+from firstsight.trials.changes import Change
 from firstsight.trials.records import Rating, Record, Session
 from firstsight.trials.store import database_path, open_store
 
@@ -51,6 +52,8 @@ def read_all() -> None:
                 Record.model_validate_json(row[0])
             for row in copy.execute("SELECT rating FROM ratings"):
                 Rating.model_validate_json(row[0])
+            for row in copy.execute("SELECT change FROM changes"):
+                Change.model_validate_json(row[0])
         except ValueError as error:  # its words might quote a participant's
             raise FirstsightError(f"This release cannot read a record in {database_path()}.") from error
 
