@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 
 from firstsight import protocol
 from firstsight.protocol import (
+    Adjustment,
     Beat,
     Capture,
     Chunk,
     Closed,
     Control,
+    Cue,
     End,
     Meter,
     Next,
@@ -32,6 +34,8 @@ EXAMPLES = [
     Control(boot=7, request=3, action="repeat", cancels=2),
     Voice(boot=7, request=2, index=3, rate_hz=16000, last=True, cut=True, pcm=b"\1\2"),
     Transcript(text="Where is the dog?"),
+    Adjustment(setting="louder"),
+    Cue(line=1, in_ms=0, audio_ms=900),
     Closed(why="silence"),
     Vitals(boot=2**32 - 1, rssi_dbm=-58),
     Chunk(boot=7, request=1, index=65535, rate_hz=22050, tone=True, pcm=b"\1\2"),

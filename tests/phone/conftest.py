@@ -14,11 +14,17 @@ from tests.phone.user import User
 from tests.trials.conftest import axe_source, violations  # noqa: F401
 
 MARKUP = "<img src=x onerror=alert(1)><b>Sale</b> &amp; more."
+PAGE = tuple(
+    f"This is the {each} sentence of a letter that fills more than the box."
+    for each in ("first", "second", "third", "fourth", "fifth", "last")
+)
 
 
 def script(request, cancel):
     if request.stream:
         yield Tick()
+    elif request.words == "page":
+        yield from (printed(each, 0.6) for each in PAGE)
     elif request.mode == "read":
         yield from (printed(MARKUP), Handover(to_model=False), printed("Second line."))
     else:
@@ -41,10 +47,10 @@ class Ears:
 class Companion(Rig):
     """A hub that serves phones only."""
 
-    def __init__(self, port=0):
+    def __init__(self, port=0, **more):
         self.ears = Ears()
         self.link = PhoneLink("127.0.0.1", port, ENGLISH, lambda said, _: utterance(ENGLISH.words(said), "notice"))
-        super().__init__(Scripted(script), self.link, self.link.address.port, ears=self.ears)
+        super().__init__(Scripted(script), self.link, self.link.address.port, ears=self.ears, **more)
         self.requests = self.pipeline.requests
 
 

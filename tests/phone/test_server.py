@@ -14,7 +14,7 @@ import pytest
 from firstsight import protocol
 from firstsight.errors import FirstsightError
 from firstsight.link import pairings
-from firstsight.phone import certificate, door, exchange, link
+from firstsight.phone import certificate, door, exchange
 from firstsight.protocol import Capture, Control, Vitals
 from tests.hub.rig import until
 from tests.phone.conftest import Companion
@@ -61,7 +61,7 @@ class Client(ExitStack):
 
     def events(self):
         for line in self.down:
-            if line.strip():
+            if line.startswith(b"data: "):
                 _, channel, payload = line.split()
                 yield channel.decode(), base64.b64decode(payload)
 
@@ -168,7 +168,7 @@ def test_slow_uploads_are_cut_off_and_few_may_wait(companion, client, monkeypatc
     for upload in stalled:
         upload.close()
     until(lambda: slow.post("/up/status", b"{}").status == 204)
-    monkeypatch.setattr(exchange, "UPLOAD_S", 0.2)
+    monkeypatch.setattr("firstsight.phone.cookies.UPLOAD_S", 0.2)
     upload = slow.begin("/up/frame", {"Content-Length": "999"}, b"pic")
     assert upload.getresponse().status == 408 and is_cut_off(upload.sock)
     assert [request.words for request in companion.requests] == ["Cup"]  # half a picture is never answered
@@ -185,7 +185,7 @@ def test_idle_strangers_cannot_crowd_out_a_phone(companion, client, monkeypatch)
 
 
 def test_headers_that_never_end_are_cut_off(monkeypatch):
-    monkeypatch.setattr(link, "IDLE_S", 2)
+    monkeypatch.setattr("firstsight.phone.server.IDLE_S", 2)
     with Companion() as companion, Client(companion.port) as client:
         connection = client.begin("/pair")
         connection.getresponse().read()

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from firstsight import protocol
 from firstsight.cli import main
 from firstsight.meaning.messages import PHONE_FAULTS, Say
+from tests.hub.rig import voiced
 from tests.modes.stage import words_of
 
 PATIENCE_S = 180
@@ -65,9 +66,19 @@ class User:
     def click(self, name):
         self.page.get_by_role("button", name=name, exact=True).last.click()
 
+    def ask(self, words, button="Ask"):
+        self.page.get_by_label("A question, or a thing to find").fill(words)
+        self.click(button)
+
+    def tells(self, notice):
+        """Shown, and played in Piper's voice."""
+        self.reads(NOTICES[notice])
+        self.until(lambda: self.heard.endswith(voiced(NOTICES[notice]).pcm))
+
     def choose(self, mode):
         self.click(mode)
         self.until(lambda: self.page.inner_text("#mode") == mode)
+        self.reads("mode." if mode != "Aim and read" else mode)
         self.waits()
 
     def waits(self):
@@ -105,7 +116,7 @@ class User:
 
     def sent(self, *kinds):
         """What the companion sent, by the reference codec."""
-        events = (event.split(" ")[1:] for event in self.spy("down").split("\n\n")[:-1])
+        events = (event.split(" ")[1:] for event in self.spy("down").split("\n\n")[:-1] if event != ":")
         messages = (protocol.decode(name, base64.b64decode(data)) for name, data in events if name in protocol.DOWN)
         return [message for message in messages if getattr(message, "kind", "audio") in kinds]
 

@@ -27,7 +27,7 @@ _STOPWATCH = """{
   addEventListener("pointerdown", (event) => (timed.tap_ms = event.timeStamp), true);
   AudioBufferSourceNode.prototype.start = function (at_s) {
     const { contextTime, performanceTime } = this.context.getOutputTimestamp();
-    const spoken = document.querySelector("#words p"); // a sentence's text comes before its sound, and a tone has none
+    const spoken = document.querySelector("#words [data-kind]"); // text comes before its sound, and a tone has none
     if (timed.tap_ms && spoken) timed.sound_ms ??= performanceTime + 1000 * (at_s - contextTime) - timed.tap_ms;
     timed.playing++;
     this.addEventListener("ended", () => timed.playing--);
@@ -75,6 +75,6 @@ def _tap(page: "Page") -> Timing:
     page.wait_for_timeout(1000)  # asking sooner would take time from the page
     page.wait_for_function("() => timed.sound_ms")
     first = page.locator("#words p").first
-    kind, text, sound_ms = first.get_attribute("class") or "", first.inner_text(), page.evaluate("timed.sound_ms")
+    kind, text, sound_ms = first.get_attribute("data-kind") or "", first.inner_text(), page.evaluate("timed.sound_ms")
     page.keyboard.press("Escape")
     return Timing(text, first_audio_ms=sound_ms if names_an_object(kind, text) else None)

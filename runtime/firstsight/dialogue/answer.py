@@ -21,6 +21,7 @@ class Picture:
     meters: bool = False  # its camera can be asked for a frame of known exposure
     on_record: bool = True  # False: no trial took it when it came, so none may later
     notes: Notes = field(default_factory=Notes)
+    number: int = 0  # for a client that shows the conversation; given when it is first answered from
 
     def drop(self) -> None:
         self.image, self.notes = b"", Notes()
@@ -83,7 +84,8 @@ _NEXT: dict[AnswerState, dict[AnswerChange, AnswerState]] = {
 
 
 class KeptAnswer:
-    def __init__(self, job: Job, picture: Picture, settings: Settings, earlier: Picture | None = None) -> None:
+    def __init__(self, number: int, job: Job, picture: Picture, settings: Settings, earlier: Picture | None) -> None:
+        self.number = number
         self.job: Job | None = job  # until it is over, since it holds the picture
         self.picture = picture
         self.earlier = earlier  # that it may turn out to be about

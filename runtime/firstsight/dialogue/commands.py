@@ -7,7 +7,7 @@ from firstsight.dialogue.retelling import Rest, Retelling
 from firstsight.dialogue.turn import Reply
 from firstsight.meaning.messages import Message, Say
 from firstsight.meaning.wishes import Command
-from firstsight.protocol import Action
+from firstsight.protocol import Action, Setting
 
 _STEPS = {
     "louder": menu.VOLUME_STEP,
@@ -29,14 +29,13 @@ def obey(floor: Floor, command: Action | Entry | Command, now_s: float) -> None:
             companion.obey(floor, command, now_s)
         case "describe" | "read" | "watch" | "aim" | "light":
             floor.interruption.clear()
-            floor.menu.press = menu.PRESSES[command]
-            floor.say(Say.MODE_CHOSEN(entry=command), now_s)
+            floor.say(_set(floor, command), now_s)
         case "louder" | "quieter" | "faster" | "slower":
-            floor.say(_change_voice(floor, command), now_s)
+            floor.say(_set(floor, command), now_s)
             if was_reading and floor.keeper.answer:
                 floor.keep_open(retelling.carry_on(floor.keeper.answer, floor.language))
         case "pause recording" | "resume recording":
-            floor.say(floor.observation.pause(command == "pause recording"), now_s)
+            floor.say(_set(floor, command), now_s)
         case "flag":
             floor.say(floor.observation.flag(floor.keeper.answer), now_s)
         case "more":
@@ -47,6 +46,16 @@ def obey(floor: Floor, command: Action | Entry | Command, now_s: float) -> None:
             _move(floor, command, now_s)
 
 
+def adjust(floor: Floor, setting: Setting, quietly: bool, now_s: float) -> None:
+    """A setting that is no request, and so ends nothing."""
+    confirmation = _set(floor, setting)
+    if setting in _STEPS and floor.turn.active:
+        floor.revoice()
+    if not quietly:
+        floor.interject(confirmation, now_s)
+    floor.presence.greet()
+
+
 def advance(floor: Floor, telling: Retelling, now_s: float) -> None:
     if floor.turn.unfinished or floor.turn.unplayed >= retelling.AHEAD:
         return  # one script at a time keeps the sentences in order
@@ -54,6 +63,15 @@ def advance(floor: Floor, telling: Retelling, now_s: float) -> None:
         floor.turn.begin(Reply(floor.script(line.words), now_s, mark=line.mark))
     elif telling.is_over:
         floor.ongoing = None
+
+
+def _set(floor: Floor, setting: Setting) -> Message:
+    if setting in _STEPS:
+        return _change_voice(floor, setting)
+    if setting in menu.PRESSES:
+        floor.menu.press = menu.PRESSES[setting]
+        return Say.MODE_CHOSEN(entry=setting)
+    return floor.observation.pause(setting == "pause recording")
 
 
 def _change_voice(floor: Floor, command: str) -> Message:

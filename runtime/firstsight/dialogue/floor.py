@@ -1,5 +1,6 @@
 """Who has the floor: the turn that is open, what keeps it open, and all that a message can do to it."""
 
+import itertools
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +19,7 @@ from firstsight.dialogue.observation import Observation
 from firstsight.dialogue.observer import Outcome
 from firstsight.dialogue.presence import Announcements, Presence
 from firstsight.dialogue.retelling import Retelling
+from firstsight.dialogue.revoicing import Revoicing
 from firstsight.dialogue.streaming import Feed
 from firstsight.dialogue.turn import Reply, Turn
 from firstsight.languages import Language, notice
@@ -37,6 +39,7 @@ class Setup:
     settings: Settings = field(default_factory=Settings)
     camera: Camera = field(default_factory=Camera)
     narrow: bool = False  # its link
+    shows: bool = False  # it has a screen for the conversation
     hears: bool = False
     powers_off: bool = False  # the companion can
     others: int = 0  # wearers who are connected
@@ -65,6 +68,8 @@ class Floor:
         self.confirmation = Confirmation()
         self.farewell: Say | None = None  # while the companion is shutting down
         self._glimpse: Job | None = None  # it may outlast the listening, since the answer needs the same work
+        self.era = 0  # how often a trial's session has changed
+        self._answers = itertools.count(1)
         self._boot = 0  # the last that the wearable gave
 
     @property
@@ -93,6 +98,17 @@ class Floor:
         reply = Reply(self.script(notice(self.language, message)), now_s)
         self.turn.begin(reply)
         return reply
+
+    def interject(self, message: Message, now_s: float) -> None:
+        """After the sentence that is being spoken, and before the rest. Not into an open microphone."""
+        if not self.turn.active:
+            self.turn.local = self.setup.local
+        if not isinstance(self.ongoing, Listening):
+            self.turn.begin(Reply(self.script(notice(self.language, message)), now_s, interjects=True))
+
+    def revoice(self) -> None:
+        self.turn.revoicing = self.turn.revoicing or Revoicing(self.device, self.settings, self.effects.append)
+        self.turn.revoicing.settings = self.settings
 
     def refuse(self, message: Message, error: str, now_s: float) -> None:
         self.say(message, now_s)
@@ -129,7 +145,8 @@ class Floor:
         if earlier:
             request = replace(request, earlier=earlier.lent_to(self.request_of(earlier, mode, words, arrived_s)))
         job = Job(self.device, request, self.observation.bundle)
-        answer = KeptAnswer(job, picture, request.settings, earlier)
+        answer = KeptAnswer(next(self._answers), job, picture, request.settings, earlier)
+        picture.number = picture.number or answer.number
         take = self.observation.begin(self.turn.numbers, request, answer)
         self.keeper.saw(self.turn.numbers, picture)
         self.turn.private = True
@@ -209,6 +226,8 @@ class Floor:
                 self.cut("stopped", retell=True)
                 self.refuse(Say.SESSION_CHANGED(), "the trial's session changed", now_s)
             self.forget()
+            self.era += 1
+            self.presence.greet()
         in_use = [reply.answer.picture for reply in self.turn.unfinished if reply.answer]
         if self.keeper.expire(now_s, in_use):
             self.forget_picture()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from firstsight import protocol
-from firstsight.dialogue import captures, commands, companion, light, menu, spoken
+from firstsight.dialogue import captures, commands, companion, granting, light, menu, spoken
 from firstsight.dialogue.answer import Picture
 from firstsight.dialogue.effects import Effect, Job, Microphone
 from firstsight.dialogue.floor import Floor
@@ -18,8 +18,19 @@ from firstsight.dialogue.streaming import Feed
 from firstsight.languages import Language, Obeying
 from firstsight.meaning.events import MAX_WORDS_CHARS, Audio, Done, Event, Recalled, Unmetered
 from firstsight.meaning.messages import Message, Say
-from firstsight.meaning.wishes import Heard, OfCompanion, Recording
-from firstsight.protocol import Beat, Capture, Closed, Control, End, ProtocolError, Unsupported, Vitals, Voice
+from firstsight.meaning.wishes import Heard, Recording, Wish
+from firstsight.protocol import (
+    Adjustment,
+    Beat,
+    Capture,
+    Closed,
+    Control,
+    End,
+    ProtocolError,
+    Unsupported,
+    Vitals,
+    Voice,
+)
 from firstsight.wearer import Notes, Wearer
 
 
@@ -67,6 +78,8 @@ class Dialogue:
         match message:
             case Vitals():
                 self._status(message, now_s)
+            case Adjustment() if not floor.farewell:
+                self._adjust(message, now_s)
             case Capture() | Control() | Voice() if floor.farewell:
                 self._too_late(Numbers(message.boot, message.request), message, floor.farewell, now_s)
             case Capture():
@@ -105,11 +118,13 @@ class Dialogue:
                 captures.follow(floor, ongoing, reply, event, now_s)
         elif answer := floor.keeper.made_by(job):
             answer.add(event)
+        elif floor.turn.revoicing:
+            floor.turn.revoicing.produced(job, event)
 
     def link_lost(self, now_s: float) -> None:
         floor, ongoing = self._floor, self._floor.ongoing
         was_streaming = isinstance(ongoing, Feed | Metering) or floor.interruption.resumes
-        was_answering = ongoing is not None or any(not reply.announcement for reply in floor.turn.replies)
+        was_answering = ongoing is not None or any(not reply.aside for reply in floor.turn.replies)
         was_beating = floor.presence.beating
         floor.presence.lost()
         floor.confirmation.drop()
@@ -185,6 +200,7 @@ class Dialogue:
         if floor.turn.active:
             hearing = isinstance(floor.ongoing, Listening) and floor.ongoing.is_whole
             floor.turn.reassure(hearing, floor.settings.volume, now_s)
+        floor.turn.shows = self.setup.shows
         floor.turn.advance(now_s, more_to_come=floor.ongoing is not None or floor.interruption.resumes)
         if floor.presence.take_beat(now_s):
             floor.effects.append(self._beat())
@@ -241,12 +257,16 @@ class Dialogue:
                 return
         if not self._is_new(numbers):
             return
+        if wish := self._typed_wish(frame):
+            floor.interruption.controlled("typed", self._stream, self._is_reading, now_s)
+        else:
+            floor.interruption.clear()
         self._turn_to(self._counted(numbers))
-        floor.interruption.clear()
         floor.announcements.menu_closed()
-        if command := self._typed_command(frame):
-            floor.turn.account_for(command, now_s)
-            companion.obey(floor, command, now_s)
+        if wish:
+            floor.turn.account_for(wish.what, now_s)
+            floor.observation.captured(floor.turn.numbers)
+            granting.grant(floor, wish, picture if picture.image else floor.keeper.picture, now_s)
             return
         floor.turn.account_for(press.mode, now_s)
         floor.confirmation.captured(floor.turn.numbers)
@@ -254,11 +274,16 @@ class Dialogue:
         floor.observation.captured(floor.turn.numbers)
         captures.look(floor, press, frame.words, picture, now_s)
 
-    def _typed_command(self, frame: Capture) -> OfCompanion | None:
+    def _typed_wish(self, frame: Capture) -> Wish | None:
         language = self._floor.language
         if frame.mode != "ask" or frame.stream or len(frame.words) > MAX_WORDS_CHARS:
             return None
-        return language.of_companion(frame.words) if isinstance(language, Obeying) else None
+        return language.command(frame.words) if isinstance(language, Obeying) else None
+
+    def _adjust(self, adjustment: Adjustment, now_s: float) -> None:
+        if not adjustment.quietly:
+            self._floor.observation.adjusted()
+        commands.adjust(self._floor, adjustment.setting, adjustment.quietly, now_s)
 
     def _control(self, control: Control, now_s: float) -> None:
         floor = self._floor
@@ -266,8 +291,7 @@ class Dialogue:
         if not self._is_new(numbers):
             return
         withdrawn = None if control.cancels is None else Numbers(control.boot, control.cancels)
-        feed = floor.ongoing if isinstance(floor.ongoing, Feed | Metering) else None
-        floor.interruption.controlled(control.action, feed, self._is_reading, now_s)
+        floor.interruption.controlled(control.action, self._stream, self._is_reading, now_s)
         self._turn_to(self._counted(numbers), "cancelled" if withdrawn == before.numbers else "stopped", retell=False)
         floor.turn.account_for(control.action, now_s)
         floor.confirmation.controlled(control)
@@ -324,6 +348,7 @@ class Dialogue:
             size=setup.frame_size(floor.ongoing.mode if isinstance(floor.ongoing, Feed) else press.mode),
             output=setup.settings.output,
             microphone=setup.settings.microphone if setup.hears else None,
+            era=floor.era if setup.shows else None,
             menu=tuple(floor.language.words(Say.ENTRY(entry=entry)) for entry in entries),
         )
 
@@ -333,6 +358,11 @@ class Dialogue:
         if wanted != self._microphone_open:
             self._microphone_open = wanted
             self._floor.effects.append(Microphone(wanted))
+
+    @property
+    def _stream(self) -> Feed | Metering | None:
+        ongoing = self._floor.ongoing
+        return ongoing if isinstance(ongoing, Feed | Metering) else None
 
     @property
     def _is_reading(self) -> bool:

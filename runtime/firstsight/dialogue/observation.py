@@ -61,6 +61,9 @@ class Observation:
         self._first_press, self._last_action = numbers, "capture"
         self._observer.pressed(self._device, "capture")
 
+    def adjusted(self) -> None:
+        self._observer.pressed(self._device, "set")
+
     def controlled(self, control: Control, now_s: float) -> None:
         if not self._continues_gesture(control, now_s):
             self._observer.pressed(self._device, control.action)

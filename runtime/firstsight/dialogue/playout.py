@@ -21,6 +21,9 @@ COMING = 600, 0.04  # an answer is on its way. It is short, since speech that co
 class Clip:
     audio: Audio
     stale_at_s: float = math.inf  # dropped if it has not started by then
+    next_up: bool = False  # it goes before those that are not
+    voice: object = None  # what it was voiced with
+    ready: bool = True  # False while it is to be voiced again
     sent_bytes: int = 0
     starts_s: float = math.inf
     ends_s: float = math.inf
@@ -55,17 +58,19 @@ class Playout:
     def is_empty(self) -> bool:
         return not self._playing and not self._waiting
 
+    @property
+    def unbegun(self) -> list[Clip]:
+        """In the order in which they will be played."""
+        return [clip for clip in self._waiting if not clip.sent_bytes]
+
     def ahead_s(self, now_s: float) -> float:
         """How much sound has been sent and not yet played."""
         return max(self._dry_at_s - now_s, 0)
 
     def add(self, clip: Clip, next_up: bool = False) -> None:
-        if not next_up:
-            self._waiting.append(clip)
-        elif self._waiting and self._waiting[0].sent_bytes:
-            self._waiting.insert(1, clip)
-        else:
-            self._waiting.appendleft(clip)
+        clip.next_up = next_up
+        ahead = sum(bool(each.sent_bytes or each.next_up) for each in self._waiting) if next_up else len(self._waiting)
+        self._waiting.insert(ahead, clip)
 
     def advance(self, now_s: float) -> Iterator[Started | Piece | Over]:
         while self._playing and self._playing[0].ends_s <= now_s:
@@ -76,6 +81,8 @@ class Playout:
             if not clip.sent_bytes and starts_s > clip.stale_at_s:
                 yield Over(self._waiting.popleft(), heard=False)
                 continue
+            if not clip.ready:
+                return
             piece = Audio(clip.audio.pcm[clip.sent_bytes : clip.sent_bytes + CHUNK_BYTES], clip.audio.rate_hz)
             ends_s = starts_s + piece.duration_ms / 1000
             if ends_s > now_s + LEAD_S:

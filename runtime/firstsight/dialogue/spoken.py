@@ -1,16 +1,12 @@
-"""A spoken request is first listened to, and `_grant` then makes it a capture or a command."""
+"""A spoken request is first listened to, and then granted."""
 
-from typing import Literal, cast, get_args
+from typing import Literal
 
-from firstsight.dialogue import commands, light
 from firstsight.dialogue.answer import Picture
-from firstsight.dialogue.effects import Job
 from firstsight.dialogue.floor import Floor
+from firstsight.dialogue.granting import grant
 from firstsight.dialogue.listening import Listening, Turning
-from firstsight.dialogue.streaming import Feed
-from firstsight.dialogue.turn import Reply
 from firstsight.meaning.messages import Message, Say
-from firstsight.meaning.wishes import STREAMS, Command, Lesson, Wish
 from firstsight.protocol import Closed, Next, Transcript
 
 
@@ -58,9 +54,9 @@ def advance(floor: Floor, listening: Listening, now_s: float) -> None:
                 listening.enlarge(now_s)
                 floor.effects.append(Next(**floor.numbers, size=size))
             else:
-                _grant(floor, listening, wish, now_s)
+                grant(floor, wish, listening.picture, now_s)
         case Turning.READY if wish:
-            _grant(floor, listening, wish, now_s)
+            grant(floor, wish, listening.picture, now_s)
         case None if job := listening.take_job():
             floor.effects.append(job)
 
@@ -71,35 +67,3 @@ def stop(floor: Floor, message: Message, error: str, now_s: float, why: Literal[
         floor.confirmation.drop()
         floor.effects.append(Closed(**floor.numbers, why=why))
         floor.refuse(message, error, now_s)
-
-
-def _grant(floor: Floor, listening: Listening, wish: Wish, now_s: float) -> None:
-    what, picture = wish.what, listening.picture
-    if what in get_args(Command):
-        floor.drop_listening()
-        commands.obey(floor, cast(Command, what), now_s)
-        return
-    if what == "light":
-        floor.drop_listening()
-        floor.interruption.clear()
-        light.begin(floor, now_s)
-        return
-    floor.interruption.asked()
-    if what in ("forget", "undo"):
-        floor.drop_listening()
-        floor.turn.begin(Reply(Job(floor.device, Lesson(floor.request(b"", "describe", wish.words), what)), now_s))
-        return
-    floor.ongoing = None
-    if what != "ask":
-        floor.drop_glimpse()
-    floor.announce(now_s)  # first, so that nobody is recorded before being told
-    if picture is None or not picture.image:  # an earlier one would pass for the present
-        floor.refuse(Say.NO_PICTURE(), "the spoken request had no frame", now_s)
-    elif what == "ask":
-        floor.answer(picture, "ask", wish.words, now_s, may_follow=True)
-    elif what == "remember":
-        floor.turn.begin(Reply(Job(floor.device, Lesson(floor.request(picture.image, "describe", wish.words))), now_s))
-    else:  # a stream tells of the present, so it begins with a fresh frame
-        floor.interruption.clear()
-        floor.keep_open(Feed(STREAMS[what], wish.words, picture, floor.setup.narrow, now_s))
-        floor.presence.greet()

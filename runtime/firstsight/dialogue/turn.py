@@ -7,14 +7,27 @@ from dataclasses import dataclass, field
 
 from firstsight.dialogue.account import Account
 from firstsight.dialogue.answer import AnswerChange, Bookmark, KeptAnswer
-from firstsight.dialogue.effects import Effect, Job, Play
+from firstsight.dialogue.effects import Effect, Job, Play, Script
 from firstsight.dialogue.numbering import Numbers
 from firstsight.dialogue.observer import ObservedTake, Outcome
 from firstsight.dialogue.playout import COMING, HUM_LEAD_S, TICK, Clip, Over, Piece, Playout, Started, hum, tone
+from firstsight.dialogue.revoicing import Revoicing, voice_of
 from firstsight.dialogue.waiting import Waiting
-from firstsight.meaning.events import Audio, Done, Event, Handover, Sentence, Status, Stream, StreamId, Tick, Utterance
+from firstsight.meaning.events import (
+    Audio,
+    Done,
+    Event,
+    Handover,
+    Request,
+    Sentence,
+    Status,
+    Stream,
+    StreamId,
+    Tick,
+    Utterance,
+)
 from firstsight.meaning.messages import Message
-from firstsight.protocol import Chunk, End, Text
+from firstsight.protocol import Chunk, Cue, End, Text
 
 STALE_S = 3.0  # how long a stream's sentence may wait for its turn
 REACTION_S = 1.0  # a press this soon into a sentence was meant for the one before
@@ -30,12 +43,18 @@ class Reply:
     mark: Bookmark | None = None  # of its next sentence
     take: ObservedTake | None = None
     announcement: tuple[Message, ...] = ()
+    interjects: bool = False  # it confirms a setting
     unqueued: deque[Utterance] = field(default_factory=deque)  # they stay here while the take is held
     started: bool = False
     told_of_hold: bool = False
     done: bool = False
     failed: bool = False
     heard_s: float | None = None  # when it had all been played, unless it failed
+
+    @property
+    def aside(self) -> bool:
+        """It is no part of the request whose turn it is."""
+        return bool(self.announcement) or self.interjects
 
     @property
     def held(self) -> bool:
@@ -49,6 +68,7 @@ class _Line:
     reply: Reply
     sentence: Sentence
     mark: Bookmark | None
+    number: int  # in its turn
     unsent: Text | None  # a stream's sentence may go stale, so its text is sent only when it is spoken
 
 
@@ -67,6 +87,8 @@ class Turn:
         self.asked = False  # a heartbeat can bring a request's number before the request itself
         self.active = False  # an End is owed
         self.private = False  # it tells of a picture
+        self.shows = False  # the client is told which sentence is being spoken, and what it belongs to
+        self.revoicing: Revoicing | None = None
         self.replies: list[Reply] = []
         self.account: Account | None = None  # of the request, until it is over
         self._emit, self._heard = emit, heard
@@ -74,7 +96,7 @@ class Turn:
         self._lines: dict[Clip, _Line] = {}  # a clip that is not here is a tone
         self._streaming = False
         self._played: list[Sentence] = []  # in a stream, since its last frame was sent
-        self._chunks = 0
+        self._chunks = self._sentences = 0
         self.rate_hz = rate_hz
         self._waiting = Waiting()
         self._done = Done("ok")
@@ -126,7 +148,7 @@ class Turn:
             reply.done, reply.failed = True, event.status == "error"
             if reply.failed and not self.account:
                 self.account = Account("notice")
-            if self.account and (reply.failed or reply.answer or not (self.account.frames or reply.announcement)):
+            if self.account and (reply.failed or reply.answer or not (self.account.frames or reply.aside)):
                 self.account.done(event, now_s)
             if reply.answer or event.status != "ok":
                 self._done = event
@@ -175,10 +197,13 @@ class Turn:
         for reply in self.replies:
             while reply.unqueued and not reply.held:
                 self._queue(reply, reply.unqueued.popleft(), now_s)
+        if self.revoicing:
+            unbegun = (clip for clip in self._playout.unbegun if clip in self._lines)
+            self.revoicing.advance({clip: self._lines[clip].sentence for clip in unbegun})
         for step in self._playout.advance(now_s):
             match step:
                 case Started(clip) if clip in self._lines:
-                    self._started(self._lines[clip], now_s)
+                    self._started(clip, self._lines[clip], now_s)
                 case Piece(clip, audio):
                     self._send_audio(audio, is_tone=clip not in self._lines)
                 case Over(clip, heard) if clip in self._lines:
@@ -188,7 +213,7 @@ class Turn:
                 line.mark.answer.reach(line.mark.index)
         self._close_replies(now_s)
         if self.active and not more_to_come and not self.replies and self._playout.is_empty:
-            self.active = self.private = False
+            self.active, self.private, self.revoicing = False, False, None
             status, error = self._done.status, self._done.error or None
             self._emit(End(**self.numbers._asdict(), status=status, error=error, stages_ms=self.stages_ms))
         if not self.active:
@@ -202,7 +227,9 @@ class Turn:
             self.account = None  # it was only the start of a longer gesture
         self._settle(outcome)
         replies, self.replies = self.replies, []
-        self._playout, self._lines = Playout(), {}
+        if self.revoicing:
+            self.revoicing.cancel()
+        self._playout, self._lines, self.revoicing = Playout(), {}, None
         self._streaming = self.active = self.private = False
         for reply in replies:
             if reply.answer and reply.started:  # so it is kept, and may be resumed
@@ -235,21 +262,29 @@ class Turn:
             ready_ms=round((now_s - reply.began_s) * 1000, 1),
             audio_ms=round(utterance.audio.duration_ms, 1),
         )
-        clip = Clip(utterance.audio)
-        line = self._lines[clip] = _Line(reply, sentence, mark, text)
+        self._sentences += 1
+        if self.shows:
+            place = mark and {"picture": mark.answer.picture.number, "answer": mark.answer.number, "index": mark.index}
+            text = text.model_copy(update={"line": self._sentences, **(place or {})})
+        work = reply.job.work
+        clip = Clip(utterance.audio, voice=voice_of(work.settings) if isinstance(work, Request | Script) else None)
+        line = self._lines[clip] = _Line(reply, sentence, mark, self._sentences, text)
         if not self._streaming:
             self._send_text(line)
         elif sentence.kind != "notice":
             clip.stale_at_s = now_s + STALE_S
-        self._playout.add(clip, next_up=bool(reply.announcement))
+        self._playout.add(clip, next_up=reply.aside)
 
-    def _started(self, line: _Line, now_s: float) -> None:
+    def _started(self, clip: Clip, line: _Line, now_s: float) -> None:
         self._send_text(line)
+        if self.shows:
+            in_ms, audio_ms = round((clip.starts_s - now_s) * 1000), round(clip.audio.duration_ms)
+            self._emit(Cue(**self.numbers._asdict(), line=line.number, in_ms=in_ms, audio_ms=audio_ms))
         reply = line.reply
         if reply.started:
             return
         reply.started = True
-        if self.account and not reply.announcement:
+        if self.account and not reply.aside:
             self.account.spoke(now_s)
         if reply.take:
             reply.take.first_audio((now_s - reply.began_s) * 1000)

@@ -26,7 +26,7 @@ from firstsight.hub.saver import Saver
 from firstsight.hub.scheduler import Scheduler
 from firstsight.hub.settings import ServedSettings
 from firstsight.languages import Language
-from firstsight.link import Link, pairings
+from firstsight.link import Link, Screened, pairings
 from firstsight.link.mqtt import MqttLink
 from firstsight.link.pairings import Pairing
 from firstsight.link.watched import Watched
@@ -188,7 +188,8 @@ class Hub:
     def _read(self, device: str, served: _Served, message: Arrival) -> None:
         if served.link is None:
             self._outputs.wake(device)
-        served.link, served.dialogue.setup.narrow = message.link, message.link.narrow
+        served.link, setup = message.link, served.dialogue.setup
+        setup.narrow, setup.shows = message.link.narrow, isinstance(message.link, Screened)
         served.dialogue.received(message.channel, message.payload, message.arrived_s)
 
     def _overhear(self, device: str, served: _Served) -> None:

@@ -25,7 +25,7 @@ from firstsight.meaning.queries import Fact as Fact
 from firstsight.meaning.queries import Query
 from firstsight.meaning.queries import Target as Target
 from firstsight.meaning.statements import Claim, Sighting, Statement
-from firstsight.meaning.wishes import OfCompanion, Wish
+from firstsight.meaning.wishes import Wish
 
 ENGLISH = "en"
 _FOLDERS = {ENGLISH: "english"}
@@ -108,8 +108,8 @@ class Conversing(Protocol):
 class Obeying(Protocol):
     """A Language may do this too. In one that does not, all that is typed is about the picture."""
 
-    def of_companion(self, words: str) -> OfCompanion | None:
-        """What typed words ask of the companion itself, if anything. It must be quick, and use no model."""
+    def command(self, words: str) -> Wish | None:
+        """What typed words ask for, unless they are a question. It must be quick, and use no model."""
 
 
 class Tongue(Protocol):

@@ -106,6 +106,7 @@ Trouble = Literal["heat", "memory", "detail", "disk", "slow", "slow detail"]
 PHONE_FAULTS = (
     *("ready", "no_companion", "not_sent", "unpaired", "bad_link", "replaced", "background", "may_sleep"),
     *("camera_refused", "camera", "facing", "photo", "microphone_refused", "microphone", "talk_cut", "no_words"),
+    *("camera_asked", "microphone_asked", "sound", "copied", "not_copied", "saved", "nothing_to_keep"),
 )
 
 

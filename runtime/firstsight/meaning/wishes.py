@@ -9,7 +9,7 @@ from firstsight.wearer import Notes
 
 MAX_TALK_S = 20.0
 
-OfCompanion = Literal["status", "shut down", "yes"]  # these may be typed too
+OfCompanion = Literal["status", "shut down", "yes"]
 Command = Literal[
     "stop",
     "repeat",

@@ -34,6 +34,19 @@ Ending = Literal["ok", "unusable", "error", "stopped"]
 Action = Literal[
     "stop", "repeat", "flag", "menu", "choose", "pause", "resume", "next", "back", "spell", "faster", "slower", "listen"
 ]
+Setting = Literal[
+    "describe",
+    "read",
+    "watch",
+    "aim",
+    "light",
+    "louder",
+    "quieter",
+    "faster",
+    "slower",
+    "pause recording",
+    "resume recording",
+]
 Side = Literal["wearable", "companion"]
 Sides = Literal["wearer", "picture"]  # whose left and right a frame shows
 
@@ -93,6 +106,15 @@ class Control(_Message):
     size: FrameSize | None = None  # with listen: of its picture, from a client that can take a larger one
 
 
+class Adjustment(_Message):
+    """It is no request: its numbers are not looked at, and what is playing goes on."""
+
+    channel = "control"
+    action: Literal["set"] = "set"
+    setting: Setting
+    quietly: bool = False
+
+
 class Voice(_Message):
     """A piece of a spoken request."""
 
@@ -144,6 +166,21 @@ class Text(_Message):
     refused: str | None = None  # on a refusal, its subject
     ready_ms: float = 0  # since the companion received the request
     audio_ms: float = 0
+    # For a client that shows the conversation: its number in this request, and its place if it is part of an answer.
+    line: int | None = None
+    picture: int | None = None
+    answer: int | None = None
+    index: int | None = None
+
+
+class Cue(_Message):
+    """The audio of a sentence is about to begin."""
+
+    channel = "text"
+    kind: Literal["cue"] = "cue"
+    line: int
+    in_ms: int
+    audio_ms: int
 
 
 class Transcript(_Message):
@@ -175,6 +212,7 @@ class Beat(_Message):
     output: Side = "wearable"
     microphone: Side | None = None  # whose is used; None if the companion cannot hear
     menu: tuple[str, ...] = ()
+    era: int | None = None  # when it changes, a client drops the conversation that it shows
 
 
 class Next(_Message):
@@ -202,13 +240,13 @@ class Closed(_Message):
     why: Literal["silence", "limit", "error"]
 
 
-Up = Capture | Control | Voice | Vitals
-Down = Chunk | Text | Transcript | End | Beat | Next | Meter | Closed
+Up = Capture | Control | Adjustment | Voice | Vitals
+Down = Chunk | Text | Cue | Transcript | End | Beat | Next | Meter | Closed
 
 _JSON: dict[str, TypeAdapter] = {
-    "control": TypeAdapter(Control),
+    "control": TypeAdapter(Annotated[Control | Adjustment, Field(discriminator="action")]),
     "status": TypeAdapter(Vitals),
-    "text": TypeAdapter(Annotated[Text | Transcript | End, Field(discriminator="kind")]),
+    "text": TypeAdapter(Annotated[Text | Cue | Transcript | End, Field(discriminator="kind")]),
     "hub": TypeAdapter(Annotated[Beat | Next | Meter | Closed, Field(discriminator="kind")]),
 }
 

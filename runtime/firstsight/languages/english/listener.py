@@ -25,7 +25,7 @@ class Listener:
     )
     names = staticmethod(lru_cache(4)(Names))
     words = staticmethod(messages.words)
-    of_companion = staticmethod(commands.of_companion)
+    command = staticmethod(commands.command)
 
     def understanding(self, catalogue: Catalogue, encoder: Embedder) -> Understanding:
         return Understanding(encoder, self.names(catalogue))

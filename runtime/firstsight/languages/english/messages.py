@@ -65,8 +65,9 @@ _RATES = {MIN_RATE_WPM: "Slowest speed.", MAX_RATE_WPM: "Fastest speed."}
 _PHONE_FAULTS = {
     "ready": "Ready.",
     "no_companion": "No companion, so I can't see. Check that Firstsight is running, and that you are on its network. "
-    "I'll keep trying.",
-    "not_sent": "That didn't reach the companion. Move closer to the Wi-Fi, and try again.",
+    "If so, reload this page and go past the browser's warning.",
+    "not_sent": "That didn't reach the companion. Move closer to the Wi-Fi, and try again. If that fails, reload "
+    "this page and go past the browser's warning.",
     "unpaired": "Not paired. On the companion, run Firstsight pair with the phone option, and open the new link.",
     "bad_link": "That link has been used, or is too old. On the companion, run Firstsight pair with the phone option, "
     "and open the new link.",
@@ -82,6 +83,14 @@ _PHONE_FAULTS = {
     "photo": "I can't open that photo. Choose another, such as a JPEG.",
     "no_words": "Type a question, or the thing to find, first.",
     "may_sleep": "I can't keep the screen on. Turn off its automatic lock, or I will stop looking when it locks.",
+    "camera_asked": "If the browser asks for the camera, choose Allow. To stop it asking, allow the camera in its "
+    "settings for this site.",
+    "microphone_asked": "If the browser asks for the microphone, choose Allow, and speak after the rising tone.",
+    "sound": "The phone turned my sound off, so I have stopped. Press to start again.",
+    "copied": "Copied.",
+    "not_copied": "The browser would not copy it. Save it instead.",
+    "saved": "Sent to your downloads.",
+    "nothing_to_keep": "There is no answer yet. Take a picture first.",
 }
 
 

@@ -7,7 +7,7 @@ const STEP_MS = 1500;
 const UNHEARD_MS = 300; // a release this soon after a step was meant for the entry before it
 const CLICK_MS = 500; // the first click this soon after a release is that release
 
-/** @typedef {"press" | "released" | "again" | "repeat" | "flag" | "talk" | "talked" | "menu" | "choose"} Gesture */
+/** @typedef {"press" | "released" | "again" | "repeat" | "flag" | "talk" | "talked" | "tapped" | "menu" | "choose"} Gesture */
 
 export class Button {
   talks = false;
@@ -15,6 +15,7 @@ export class Button {
   #talking = false;
   #presses = 0;
   #step = -1;
+  #pressedMs = 0;
   #steppedMs = 0;
   #releasedMs = -Infinity;
   #timer = 0;
@@ -26,16 +27,16 @@ export class Button {
     const isKey = (/** @type {KeyboardEvent} */ { key }) => key === " " || key === "Enter";
     element.onpointerdown = (event) => {
       if (event.button || !event.isPrimary) return;
-      this.#press();
+      this.#press(event);
       element.setPointerCapture(event.pointerId);
     };
     element.onpointerup = element.onpointercancel = element.onblur = (event) => this.#release(event);
-    element.onkeydown = (event) => void (isKey(event) && (event.preventDefault(), event.repeat || this.#press()));
+    element.onkeydown = (event) => void (isKey(event) && (event.preventDefault(), event.repeat || this.#press(event)));
     element.onkeyup = (event) => void (isKey(event) && (event.preventDefault(), this.#release(event)));
     element.oncontextmenu = (event) => event.preventDefault();
     element.onclick = (event) => { // all that some screen readers and switches send
       if (event.timeStamp - this.#releasedMs >= CLICK_MS) {
-        this.#press();
+        this.#press(event);
         this.#release(event);
       }
       this.#releasedMs = -Infinity;
@@ -49,10 +50,11 @@ export class Button {
     this.#offer();
   }
 
-  #press() {
+  /** @param {Event} event */
+  #press({ timeStamp }) {
     if (this.#down) return;
     clearTimeout(this.#timer);
-    this.#down = true;
+    [this.#down, this.#pressedMs] = [true, timeStamp];
     const presses = ++this.#presses;
     if (presses === 1 && this.talks) this.#after(TALK_MS, () => ((this.#talking = true), this.#emit("talk")));
     else if (presses <= 2) this.#after(HOLD_MS, () => this.#offer());
@@ -66,7 +68,8 @@ export class Button {
     const [step, talked] = [this.#step, this.#talking];
     [this.#down, this.#talking, this.#step, this.#releasedMs] = [false, false, -1, timeStamp];
     if (talked || step >= 0) this.#presses = 0;
-    if (talked) this.#emit("talked");
+    // A page that is busy with the picture may hear of a quick release only after its timer has run out.
+    if (talked) this.#emit(timeStamp - this.#pressedMs < TALK_MS ? "tapped" : "talked");
     else if (step >= 0) this.#emit("choose", step && performance.now() - this.#steppedMs < UNHEARD_MS ? step - 1 : step);
     else {
       this.#after(GAP_MS, () => {

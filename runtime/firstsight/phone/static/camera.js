@@ -1,6 +1,7 @@
 // Pictures from the camera or the gallery, as JPEGs of the size that the companion wants.
 
 import { exposureRanges, Meter } from "./light.js";
+import { openDevice } from "./permission.js";
 import { bytesOf } from "./wire.js";
 
 const LONG_SIDE_PX = { QVGA: 320, VGA: 640, SVGA: 800, UXGA: 1600 };
@@ -9,6 +10,8 @@ const START_MS = 10000;
 const READ_MS = 25;
 const STEADY_BY_MS = 2500; // a light that keeps changing is measured as it is
 const STUCK_MS = 3000;
+// As Android's browsers name a back camera. The lowest number is the main one, and they may open an ultra-wide instead.
+const BACK_CAMERA = /^camera2? (\d+), facing back/i;
 
 /** @typedef {{jpeg: import("./wire.js").Bytes, sides: "wearer" | "picture", meters?: boolean,
  *   exposure?: import("./light.js").Exposure}} Picture */
@@ -19,7 +22,11 @@ export class Camera {
   /** @type {Promise<void> | null} */
   #opening = null;
   #metering = Promise.resolve(); // settles when the exposure is the camera's own again
+  /** Of the main back camera, where the browser would choose another. @type {string | undefined} */
+  #mainId;
   #video;
+  /** Called when the browser seems to be asking whether to allow it. */
+  mayBeAsking = () => {};
 
   /** @param {HTMLVideoElement} video */
   constructor(video) {
@@ -91,23 +98,37 @@ export class Camera {
     return { jpeg: jpeg(video, video.videoWidth, video.videoHeight, size), sides: this.facesAway ? "wearer" : "picture" };
   }
 
-  /** Always at the size for reading, since changing it takes a camera most of a second. */
+  /** Always at the size for reading, since changing it takes a camera most of a second. @returns {Promise<void>} */
   async #start() {
     this.close();
     const video = { facingMode: "environment", width: 1600, height: 1200, frameRate: 30, resizeMode: "none" };
-    const stream = await navigator.mediaDevices.getUserMedia({ video });
+    const deviceId = this.#mainId ? { exact: this.#mainId } : undefined;
+    const stream = await openDevice("camera", { video: { ...video, deviceId } }, this.mayBeAsking).catch((error) => {
+      this.#mainId = undefined; // ids may change
+      throw error;
+    });
     [this.#track] = stream.getVideoTracks();
+    if (!deviceId && (this.#mainId = await mainInPlaceOf(this.#track))) return this.#start();
     this.#video.srcObject = stream;
     await Promise.race([this.#video.play(), new Promise((_, reject) => setTimeout(reject, START_MS))]);
     if (document.hidden) this.close();
   }
 }
 
+/** Names are given only once a camera is open. @param {MediaStreamTrack} opened */
+async function mainInPlaceOf(opened) {
+  const numberOf = (/** @type {{label: string}} */ { label }) => Number(BACK_CAMERA.exec(label)?.[1]);
+  if (!(numberOf(opened) > 0)) return undefined;
+  const lower = (await navigator.mediaDevices.enumerateDevices()).filter((each) => numberOf(each) < numberOf(opened));
+  return lower.sort((one, other) => numberOf(one) - numberOf(other))[0]?.deviceId;
+}
+
 /** Upright, and without its EXIF, which may say where it was taken. @param {File} file @returns {Promise<Picture>} */
 export async function fromFile(file) {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
   try {
-    await image.decode();
+    // Not decode(), which refuses a photo that is larger than the browser's cache, though it can be drawn.
+    await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
     return { jpeg: jpeg(image, image.naturalWidth, image.naturalHeight, "UXGA"), sides: "picture" };
   } finally {
     URL.revokeObjectURL(image.src);

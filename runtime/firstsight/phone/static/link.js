@@ -18,6 +18,8 @@ export class Link {
   /** @type {Trouble | null} */
   trouble = "no_companion";
   #secret = "";
+  /** A choice that the companion has not got yet. @type {boolean | undefined} */
+  #screenReader;
   #running = false;
   #line = new AbortController();
   #uploads = new AbortController();
@@ -43,9 +45,12 @@ export class Link {
     this.#running = false;
   }
 
-  /** In order, each after the one before has arrived. @param {string} channel @param {import("./wire.js").Bytes} body */
-  send(channel, body) {
-    const { signal } = this.#uploads;
+  /**
+   * In order, each after the one before has arrived.
+   * @param {string} channel @param {import("./wire.js").Bytes} body @param {boolean} [lasting] A newer request does not drop it
+   */
+  send(channel, body, lasting = false) {
+    const { signal } = lasting ? this.#line : this.#uploads;
     this.#queue = this.#queue.then(async () => {
       const response = await post(`up/${channel}`, { body, signal }).catch(() => null);
       if (!response?.ok && !signal.aborted) this.#listener.notSent();
@@ -62,9 +67,13 @@ export class Link {
     this.#uploads = new AbortController();
   }
 
-  /** @param {boolean} screenReader */
+  /** Now, or else when the companion is back. @param {boolean} screenReader */
   keepSpeaker(screenReader) {
-    post(`speaker/${screenReader ? "reader" : "piper"}`).catch(() => this.#listener.notSent());
+    this.#screenReader = screenReader;
+    this.#queue = this.#queue.then(async () => {
+      const response = await post(`speaker/${screenReader ? "reader" : "piper"}`, { signal: this.#line.signal }).catch(() => null);
+      if (response?.ok && this.#screenReader === screenReader) this.#screenReader = undefined;
+    });
   }
 
   /** @returns {Promise<Trouble>} Why it ended */
@@ -84,7 +93,8 @@ export class Link {
         if (channel === "bye") return /** @type {Trouble} */ (text);
         if (channel === "hello") {
           this.trouble = null;
-          this.#listener.connected(JSON.parse(text).screen_reader);
+          this.#listener.connected(this.#screenReader ?? JSON.parse(text).screen_reader);
+          if (this.#screenReader !== undefined) this.keepSpeaker(this.#screenReader);
         } else this.#listener.received(channel === "audio" ? chunk(payload) : JSON.parse(text));
       }
       return "no_companion";
@@ -106,6 +116,6 @@ async function* events(response) {
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
     const whole = (rest + decoder.decode(part.value)).split("\n\n");
     rest = whole.pop() ?? "";
-    for (const [, channel, payload] of whole.map((event) => event.split(" "))) yield [channel, bytesOf(payload)];
+    for (const [, channel, payload] of whole.map((event) => event.split(" "))) if (channel) yield [channel, bytesOf(payload)];
   }
 }

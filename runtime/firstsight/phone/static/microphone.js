@@ -1,5 +1,6 @@
 // One spoken request. The microphone is open for that and no longer.
 
+import { openDevice } from "./permission.js";
 import { setSession } from "./speaker.js";
 
 const PIECE_S = 0.15;
@@ -24,15 +25,15 @@ export class Recording {
     this.#sink = sink;
   }
 
-  /** Settles once it is listening, or has been closed. */
-  async start() {
+  /** Settles once it is listening, or has been closed. @param {() => void} mayBeAsking */
+  async start(mayBeAsking) {
     setSession(true);
     const context = (this.#context = new AudioContext()); // first, while the press still counts as the user's
     const loading = context.audioWorklet.addModule("tap.js");
     loading.catch(() => {}); // it is awaited below, unless the microphone is refused
     // A call's filters clip the first word, and Whisper needs none of them.
     const audio = { echoCancellation: false, noiseSuppression: false };
-    const stream = (this.#stream = await navigator.mediaDevices.getUserMedia({ audio }));
+    const stream = (this.#stream = await openDevice("microphone", { audio }, mayBeAsking));
     if (this.open) await loading;
     if (!this.open) return this.close();
     const step = Math.ceil(context.sampleRate / MAX_RATE_HZ);

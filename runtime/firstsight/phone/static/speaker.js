@@ -1,6 +1,7 @@
 // Plays PCM with no gaps, and the wearable's tones.
 
 const LEAD_S = 0.006; // a start that is already past would overlap the chunk after it
+const CHECK_MS = 250, STUCK_MS = 2000; // for the sound's clock, which stands still while a phone has it off
 const GLIDE_S = 0.008, HUM_LASTS_S = 1;
 /** Each note is a pitch in Hz and a length in ms. */
 const TONES = {
@@ -25,6 +26,10 @@ export class Speaker {
   #sources = new Set();
   /** @type {{note: OscillatorNode, level: GainNode} | null} */
   #hum = null;
+  #checking = 0;
+  #spoilt = false;
+  /** Called when what was to be played has not been, and is dropped. */
+  onsilenced = () => {};
 
   constructor() {
     setSession(false);
@@ -32,22 +37,20 @@ export class Speaker {
 
   /** A browser keeps a page silent until it is touched, or has the camera. */
   get allowed() {
-    return this.#context.state === "running";
+    return this.#context.state === "running" && !this.#spoilt;
   }
 
   /** Settles when sound is allowed, or soon if it is not. */
   wake() {
+    if (this.#spoilt) this.#renew(this.#context.sampleRate);
     return Promise.race([this.#context.resume().catch(() => {}), new Promise((resolve) => setTimeout(resolve, 500))]);
   }
 
   /** After whatever is playing. @param {import("./wire.js").Chunk} chunk */
   play({ samples, rate_hz }) {
     if (!samples.length) return;
-    if (rate_hz !== this.#context.sampleRate) {
-      this.hush();
-      this.#context.close();
-      this.#context = new AudioContext({ sampleRate: rate_hz });
-    }
+    if (rate_hz !== this.#context.sampleRate || this.#spoilt) this.#renew(rate_hz);
+    this.#check();
     const context = this.#context, buffer = context.createBuffer(1, samples.length, rate_hz);
     buffer.copyToChannel(samples, 0);
     const source = new AudioBufferSourceNode(context, { buffer });
@@ -70,6 +73,7 @@ export class Speaker {
 
   /** Light mode's tone, which gives way to speech. It dies unless it is renewed, so that it is never of the past. @param {number} pitch_hz @param {number} volume */
   hum(pitch_hz, volume) {
+    this.#check();
     const context = this.#context, now_s = context.currentTime;
     if (!this.#hum) {
       this.#hum = { note: new OscillatorNode(context, { frequency: pitch_hz }), level: new GainNode(context, { gain: 0 }) };
@@ -95,5 +99,32 @@ export class Speaker {
       at_s += length_ms / 1000;
     }
     note.stop(at_s);
+  }
+
+  /** @param {number} sampleRate */
+  #renew(sampleRate) {
+    this.hush();
+    this.#context.close();
+    [this.#context, this.#spoilt] = [new AudioContext({ sampleRate }), false];
+  }
+
+  /** By the clock and not the state, since after a call an iPhone may say "running" and play nothing until it is renewed. */
+  #check() {
+    if (this.#checking) return;
+    const read = () => ({ context: this.#context, wallMs: performance.now(), soundMs: 1000 * this.#context.currentTime });
+    let since = read();
+    if (!this.allowed) this.wake();
+    this.#checking = setInterval(() => {
+      const now = read(), passedMs = now.wallMs - since.wallMs, busy = this.#sources.size || this.#hum;
+      if (now.context !== since.context || now.soundMs - since.soundMs > passedMs / 4) since = now;
+      else if (busy && passedMs > STUCK_MS) {
+        this.hush();
+        this.#spoilt = true;
+        this.onsilenced();
+      }
+      if (this.#sources.size || this.#hum) return;
+      clearInterval(this.#checking);
+      this.#checking = 0;
+    }, CHECK_MS);
   }
 }

@@ -4,12 +4,13 @@
  * @typedef {{boot: number, request: number}} Numbers
  * @typedef {Numbers & {kind: "audio", tone: boolean, rate_hz: number, samples: Float32Array<ArrayBuffer>}} Chunk
  * @typedef {Numbers & {kind: "beat", mode: string, stream: boolean, size: Size, output: string, microphone?: string,
- *   menu: string[]}} Beat
+ *   menu: string[], hub: number, era?: number}} Beat
  * @typedef {Numbers & {kind: "headline" | "detail" | "notice", text: string, spoken: string, source: string,
- *   audio_ms: number}} Sentence
+ *   line?: number, picture?: number, answer?: number, index?: number}} Sentence
+ * @typedef {Numbers & {kind: "cue", line: number, in_ms: number, audio_ms: number}} Cue
  * @typedef {Numbers & ({kind: "heard", text: string} | {kind: "end"} | {kind: "next", size?: Size, metered?: boolean}
  *   | {kind: "meter", volume: number} | {kind: "closed", why: string})} Signal
- * @typedef {Chunk | Beat | Sentence | Signal} Down
+ * @typedef {Chunk | Beat | Sentence | Cue | Signal} Down
  * @typedef {"QVGA" | "VGA" | "SVGA" | "UXGA"} Size
  * @typedef {Uint8Array<ArrayBuffer>} Bytes
  */

@@ -76,8 +76,8 @@ _BEFORE_AN_APOLOGY = re.compile(r"[.!?] *(?=sorry\W+(?:my|our|the) )", re.IGNORE
 
 def wish_of(words: str) -> Wish | None:
     """Whatever is not a command is a question. None if there is nothing but courtesy, or a caption of a sound."""
-    if command := of_companion(words):
-        return Wish(command)
+    if asked := _of_companion(words):
+        return Wish(asked)
     said = " ".join(sentences(_BEFORE_AN_APOLOGY.sub(", ", _CAPTION.sub("", words))))
     if _NOTHING.fullmatch(said):
         return None
@@ -92,7 +92,11 @@ def wish_of(words: str) -> Wish | None:
     return Wish("ask", words, echo=None if plain else Say.ASKED(words=words))
 
 
-def of_companion(words: str) -> OfCompanion | None:
+def command(words: str) -> Wish | None:
+    return wish if (wish := wish_of(words)) and wish.what != "ask" else None
+
+
+def _of_companion(words: str) -> OfCompanion | None:
     if _YES.fullmatch(" ".join(dict.fromkeys(tidy(words).split()))):  # `sentences` would drop it as courtesy
         return "yes"
     said = " ".join(sentences(words))
