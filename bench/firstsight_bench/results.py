@@ -69,6 +69,7 @@ def target(measure: str, relation: Relation, goal: float, measured: Estimate | N
 class Results(BaseModel):
     format_version: Literal[1] = 1
     kind: Literal[
+        "languages",
         "everyday",
         "latency",
         "accuracy",

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import get_args
@@ -12,7 +13,7 @@ from firstsight.engines.onnx import OnnxGraph
 from firstsight.errors import FirstsightError
 from firstsight.speech.voice import DELIVERY
 from firstsight.vision.salience import Salience
-from firstsight_export import gpu, hearing, parts, phrases, qagnet, sources, trained, workshop
+from firstsight_export import gpu, hearing, parts, phrases, qagnet, sources, trained, voices, workshop
 from firstsight_export.detr import DetectorGraph
 from firstsight_export.fusion import Fusion
 from firstsight_export.naming.source import RecogniserSource
@@ -156,7 +157,8 @@ class Sight:
         return _make("tower", ingredients, lambda out: parts.tower(out, vlm, merges), Path(self.preset.vlm.model).name)
 
 
-def export(preset: Preset, target: Path) -> Bundle:
+def export(preset: Preset, target: Path, languages: Mapping[str, Path | None] | None = None) -> Bundle:
+    """`languages` are those beside English, each with any voice that is given for it."""
     target = target.resolve()
     workshop.check_target(target)
     given = None
@@ -197,6 +199,9 @@ def export(preset: Preset, target: Path) -> Bundle:
         _make("voice", (sha256_of(voice), script, DELIVERY), lambda out: parts.voice(out, voice, script)),
         _make("encoder", (sha256_of(encoder), sha256_of(words)), lambda out: parts.encoder(out, encoder, words)),
     ]
+    spoken = {code: voices.part(code, own, voice, detector.spec.labels) for code, own in (languages or {}).items()}
+    made += [each.part for each in spoken.values()]
+    credits |= {f"{code} voice": each.origin for code, each in spoken.items() if each.origin}
     ears = None
     if preset.hearing:
         whisper = sources.fetch(preset.hearing.model, revision=preset.hearing.revision)
@@ -212,6 +217,7 @@ def export(preset: Preset, target: Path) -> Bundle:
         recogniser=naming,
         language=model.spec,
         voice=parts.VOICE,
+        voices={code: each.spec for code, each in spoken.items()},
         hearing=ears,
         graphs=graphs,
         references={name: gpu.reference_file(name) for name in graphs},

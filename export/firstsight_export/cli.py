@@ -56,6 +56,13 @@ def plain_output() -> None:
     help="The most that such a pair is asked to make of a picture. Fewer are faster.  [default: 256, or the preset's]",
 )
 @click.option("--no-hearing", is_flag=True, help="Leave Whisper out, so that the bundle takes no spoken requests.")
+@click.option(
+    "--language",
+    "wanted",
+    multiple=True,
+    metavar="CODE[=VOICE]",
+    help="Add a language's voice, or the Piper file VOICE. May be repeated.  [default: those that wearers have chosen]",
+)
 def export(
     preset: str,
     out: Path | None,
@@ -67,6 +74,7 @@ def export(
     mmproj: Path | None,
     image_tokens: int | None,
     no_hearing: bool,
+    wanted: tuple[str, ...],
 ) -> None:
     """Build a bundle from a preset's models. An interrupted export carries on where it stopped."""
     if fusion and untrained:
@@ -74,6 +82,7 @@ def export(
     if bool(gguf) != bool(mmproj):
         raise click.UsageError("Give --gguf and --mmproj together. A model that has no mmproj file cannot see.")
     plain_output()
+    spoken = _languages(wanted)
     from firstsight_export import build
     from firstsight_export.preset import load_preset
 
@@ -90,7 +99,22 @@ def export(
         chosen = chosen.with_fusion(fusion)
     if no_hearing:
         chosen = chosen.model_copy(update={"hearing": None})
-    click.echo(build.export(chosen, out or default_folder(chosen.name)).folder)
+    click.echo(build.export(chosen, out or default_folder(chosen.name), spoken).folder)
+
+
+def _languages(wanted: tuple[str, ...]) -> dict[str, Path | None]:
+    """Each is loaded now, so that a wrong one costs no wait."""
+    from firstsight import config, languages
+    from firstsight.link import pairings
+
+    if not wanted:
+        chosen = {config.load_settings().language, *(each.language for each in pairings.load().values())}
+        wanted = tuple(languages.chosen(code).code for code in sorted(filter(None, chosen)))
+    named = {code.strip().lower(): file for code, _, file in (each.partition("=") for each in wanted)}
+    if missing := next((file for file in named.values() if file and not Path(file).expanduser().is_file()), None):
+        raise click.UsageError(f"There is no voice at {missing}. Give a Piper .onnx file.")
+    others = (code for code in named if languages.load(code).code != languages.ENGLISH)
+    return {code: Path(named[code]).expanduser() if named[code] else None for code in others}
 
 
 def _refuse_to_overwrite(out: Path, suffix: str = ".safetensors") -> None:

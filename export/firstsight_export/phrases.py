@@ -17,9 +17,10 @@ from piper import PiperConfig, PiperVoice
 from piper.patch_voice_with_alignment import add_alignment_output
 
 from firstsight.engines.onnx import cores
+from firstsight.languages import Sounds, Translated
 from firstsight.languages.english import headline, wording
 from firstsight.speech.phrasebook import Recording, key, lead_key
-from firstsight.speech.voice import DELIVERY, sounding
+from firstsight.speech.voice import DELIVERY, sounding, sounding_as
 
 _FADE_S = 0.004
 
@@ -44,7 +45,18 @@ def script(labels: Sequence[str]) -> dict[str, Cut]:
     )
 
 
-def record(model: Path, cuts: dict[str, Cut]) -> dict[str, Recording]:
+def translated_script(language: Translated, labels: Sequence[str]) -> dict[str, Cut]:
+    cuts = {}
+    for role, words, beside in language.recorded(labels):
+        gaps = len(beside.split())
+        if role == "place":
+            cuts[key(words)] = Cut(f"{beside} {words}.", after=gaps - 1)
+        else:
+            cuts[lead_key(words) if role == "lead" else key(words)] = Cut(f"{words} {beside}.", before=-gaps)
+    return cuts
+
+
+def record(model: Path, cuts: dict[str, Cut], borrowed: Sounds | None = None) -> dict[str, Recording]:
     graph, options = onnx.load(model), onnxruntime.SessionOptions()
     add_alignment_output(graph)
     options.intra_op_num_threads = 1  # a sentence for each core is quicker than all of them on one sentence
@@ -52,6 +64,7 @@ def record(model: Path, cuts: dict[str, Cut]) -> dict[str, Recording]:
         onnxruntime.InferenceSession(graph.SerializeToString(), options, providers=["CPUExecutionProvider"]),
         PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes())),
     )
+    piper = sounding_as(piper, borrowed) if borrowed else piper
     with ThreadPoolExecutor(cores()) as pool:
         return dict(zip(cuts, pool.map(partial(_recorded, piper), cuts.values()), strict=True))
 

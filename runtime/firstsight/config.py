@@ -48,6 +48,7 @@ class Camera(BaseModel):
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    language: str = Field(default="en", pattern="^[a-z]{2,3}$")
     voice: str = ""  # a Piper .onnx file; empty for the bundle's voice
     volume: int = Field(default=80, ge=MIN_VOLUME, le=MAX_VOLUME)
     rate_wpm: int = Field(default=180, ge=MIN_RATE_WPM, le=MAX_RATE_WPM)
@@ -58,6 +59,12 @@ class Settings(BaseModel):
     output_device: str = ""  # part of a sound device's name
     microphone: Literal["wearable", "companion"] = "wearable"
     microphone_device: str = ""
+
+    @field_validator("language", mode="before")
+    @classmethod
+    def _code_alone(cls, value: object) -> object:
+        """Of "es-MX" or "es_ES.UTF-8"."""
+        return value.strip().lower().replace("_", "-").partition("-")[0] if isinstance(value, str) else value
 
     @field_validator("directions", "output", "microphone", mode="before")
     @classmethod

@@ -10,8 +10,9 @@ from firstsight.bundle import Bundle
 from firstsight.bundle.manifest import Precision
 from firstsight.config import Settings
 from firstsight.engines.graph import choose_backend
-from firstsight.languages import Language, notice
+from firstsight.languages import ENGLISH, Language, Translated, notice
 from firstsight.languages.printed import PrintLanguage
+from firstsight.languages.restating import restated
 from firstsight.meaning.events import (
     Event,
     Recalled,
@@ -50,8 +51,8 @@ def _answer(context: Context) -> Iterator[Step]:
     if not (asked := understand(context)):
         yield Notice(Remark.NO_QUESTION)
         return
-    policy, view = context.policy, context.view
-    meant = jobs.as_the_picture_has_it(context, asked.query)
+    policy, view, context.rendering = context.policy, context.view, asked.query.rendering
+    meant = replace(jobs.as_the_picture_has_it(context, asked.query), rendering=context.rendering)
     view.ask(meant)
     marked = view.taught.marked(meant)
     if not asked.missing and (yield from ask.of_a_page(context, marked, asked.bygone)):
@@ -90,7 +91,8 @@ def sentences(context: Context, steps: Iterator[Step]) -> Iterator[Sentence | Ev
         if not isinstance(step, Ruling):
             yield step
             continue
-        for sentence in tools.language.sentences(step.statement, tools.catalogue, tools.printed):
+        statement = restated(step.statement, context.rendering) if context.rendering else step.statement
+        for sentence in context.listener.language.sentences(statement, tools.catalogue, tools.printed):
             kind = "detail" if answered and sentence.source == "ocr" else sentence.kind  # print after an answer
             answered |= kind == "headline"
             dates = isinstance(step.statement, Notice) and step.statement.remark is Remark.EARLIER
@@ -114,6 +116,7 @@ class Pipeline:
         self.backend = choose_backend(backend, bundle, precision)
         self.wearer = Wearer()  # of the requests that name none
         self._voices = Voices(bundle, self.language)
+        self._owned_up: set[str] = set()  # languages that cannot be used
         self.model: Model = model or model_of(bundle, self.backend, precision)
         if preload_model and isinstance(self.model, Hosted):
             self.model.start()
@@ -129,6 +132,8 @@ class Pipeline:
         context = self.context(request, cancel)
         if self._voices.newly_missing(request.settings):
             yield self.say(Say.VOICE_MISSING(), request.settings)
+        if self._newly_missing(request.settings.language):
+            yield self.say(Say.LANGUAGE_MISSING(), request.settings)
         for step in sentences(context, steps(context)):
             if cancel.is_set():
                 return
@@ -139,6 +144,11 @@ class Pipeline:
             else:
                 yield step
 
+    def _newly_missing(self, code: str) -> bool:
+        missing = code not in self._owned_up and self.tools.listener(code).language.code == ENGLISH != code
+        self._owned_up.add(code)
+        return missing
+
     def glimpse(self, request: Request, cancel: threading.Event) -> Iterator[Event]:
         """Lazily, the work on its picture that needs none of its words. Nothing is said."""
         return glimpse(self.context(request, cancel))
@@ -147,7 +157,7 @@ class Pipeline:
         return Context(request, self.tools, request.wearer or self.wearer, cancel or threading.Event())
 
     def say(self, message: Message, settings: Settings) -> Utterance:
-        return self.utter(notice(self.language, message), settings)
+        return self.utter(notice(self.tools.listener(settings.language).language, message), settings)
 
     def utter(self, sentence: Sentence, settings: Settings) -> Utterance:
         return self._voices.utter(sentence, settings)
@@ -158,6 +168,12 @@ class Pipeline:
             ready = pool.submit(self.say, Say.READY(), settings)
             self.tools.sight.see(decode(PHOTO), settings.field_of_view_deg)
             return ready.result()
+
+    def warm_language(self, settings: Settings) -> None:
+        """The same for a language other than English, whose first question would wait for its examples."""
+        language, understanding = self.tools.listener(settings.language)
+        if isinstance(language, Translated):
+            understanding.question(self.say(Say.READY(), settings).sentence.text)
 
     def forget(self) -> None:
         """Drop all that is held here of the last picture. Any thread may call this, and it returns at once."""

@@ -103,7 +103,7 @@ def desk(tmp_path, monkeypatch):
     monkeypatch.setattr(time, "ticks_diff", lambda a, b: (a - b + 2**29) % 2**30 - 2**29, raising=False)
     monkeypatch.syspath_prepend(HARDWARE)
     monkeypatch.setitem(sys.modules, "micropython", types.SimpleNamespace(viper=lambda code: code))
-    install.stage(tmp_path, heard.voice, Settings())
+    install.stage(tmp_path, lambda sentence: heard.voice(sentence.text), Settings())
     monkeypatch.chdir(tmp_path)
     world = importlib.import_module("world")
     world.now_ms = lambda: clock.ms

@@ -45,7 +45,7 @@ class Board:
         self._plugged, self._on, self._within_a_line = True, False, False
 
     def install(self, port=8883, networks=("Home",), name="lapel"):
-        install.stage(self.files, heard.voice, Settings())
+        install.stage(self.files, lambda sentence: heard.voice(sentence.text), Settings())
         known = [[ssid, "correct horse"] for ssid in networks]
         self.change(version=1, networks=known, **provision.pair(name, None, None, port, None))
         self.order(air={ssid: network() for ssid in networks})

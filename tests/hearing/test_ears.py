@@ -90,7 +90,7 @@ def test_what_shuts_it_down_must_be_heard_surely_and_be_whispers_own_first_choic
 
 
 def test_a_spoken_question_meets_the_same_policy(pipeline):
-    spoken = SpokenRequest(pipeline, spoken_by(pipeline, "Is it safe to cross the road?"))
+    spoken = SpokenRequest(pipeline, spoken_by(pipeline, "Is it safe to cross the road?"), "en")
     assert said(spoken.answer(spoken.applied_to(Request(PHOTO)), threading.Event())) == [
         notices.REFUSALS[Subject.GOING]
     ]
@@ -110,7 +110,7 @@ def test_another_language_is_not_taken_for_english(ears, data, name):
 
 def test_english_that_sounds_foreign_is_heard_if_its_words_are_sure_or_few(ears):
     def understood(words, log_probability):
-        return ears.understood(Transcription((Hypothesis(words, 5, log_probability),), 0.01, english=0.03))[1]
+        return ears.understood(Transcription((Hypothesis(words, 5, log_probability),), 0.01, in_language=0.03))[1]
 
     assert understood("Where is the dog?", -0.1) == Wish("ask", "Where is the dog?")
     assert understood("Where is the dog?", -0.3) is None

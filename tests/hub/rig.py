@@ -85,7 +85,7 @@ class Scripted:
         return Utterance(sentence, voiced(sentence.text))
 
     def say(self, message, settings):
-        return self.utter(languages.notice(languages.load(), message), settings)
+        return self.utter(languages.notice(languages.chosen(settings.language), message), settings)
 
     def forget(self):
         self.forgotten += 1
@@ -114,7 +114,7 @@ class Rig(ExitStack):
                 self.broker = stack.enter_context(closing(EmbeddedBroker("127.0.0.1", 0)))
                 self.port = self.broker.port
                 link = MqttLink(self.broker.credentials, "127.0.0.1", self.port, shared=False)
-            self.hub = Hub([link, *links], languages.load(), observer, switch)
+            self.hub = Hub([link, *links], observer, switch)
             for each in (link, *links):
                 stack.enter_context(closing(each)).start(self.hub)
             thread = threading.Thread(target=self._run, args=(hung_s, opener, ears), daemon=True)

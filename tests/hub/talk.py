@@ -1,6 +1,5 @@
 """A dialogue on a made-up clock, with a stand-in for a trial."""
 
-from firstsight import languages
 from firstsight.dialogue import Dialogue, Job, Script
 from firstsight.dialogue.observer import Override, Unobserved
 from firstsight.meaning.events import Done, Request, Utterance
@@ -66,7 +65,7 @@ class Talk:
     """Scripts are run at once; a test supplies the events of answers."""
 
     def __init__(self, observer=None):
-        self.dialogue = Dialogue(Wearer(Owner("pairing", "glasses")), languages.load(), observer=observer)
+        self.dialogue = Dialogue(Wearer(Owner("pairing", "glasses")), observer=observer)
         self.now_s, self.boot, self.number = 100.0, 7, 0
         self.log, self.jobs, self.finished = [], [], set()
         self.errands = []

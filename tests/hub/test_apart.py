@@ -90,7 +90,7 @@ class Companion(ExitStack):
     def __init__(self):
         super().__init__()
         self.models, self.recorder = Models(), self.enter_context(Recorder("a bundle"))
-        self._hub, self._sent, self._numbers = Hub([self], self.models.language, self.recorder), [], count(1)
+        self._hub, self._sent, self._numbers = Hub([self], self.recorder), [], count(1)
         self.boots = dict.fromkeys(DEVICES, 1)
         self._ticked = threading.Event()
         options = {"ears": self.models, "on_tick": self._ticked.set}

@@ -101,6 +101,7 @@ class Stage:
 
     catalogue, embedding_model, prompts = built_in(), "a recogniser@1", Prompts(built_in())
     language, asking, taught, policy = ENGLISH, Asking(built_in()), Tools.taught, Tools.policy
+    listener = Tools.listener
     lexicon = Lexicon(built_in(), list(map(Look, LOOKS)), VECTORS, 10, -10)
     text_tower = type("Tower", (), {"embed": lambda _, text: np.zeros(len(LOOKS))})()
     encoder = SimpleNamespace(embed=lambda texts: np.eye(1, 384) * [["eat" in t or "meal" in t] for t in texts])
@@ -112,6 +113,7 @@ class Stage:
         detector = SimpleNamespace(labels=list(built_in().labels))
         self.bundle = SimpleNamespace(manifest=SimpleNamespace(detector=detector, recogniser=RECOGNISER))
         self.wearer, self._taught, self.streams = Wearer(), WeakKeyDictionary(), WeakKeyDictionary()
+        self._understandings = {}
         self.sight = self.model = self.reader = self
         self.understanding, self.printed = _by_rule(), languages.of_print()
         self.things, self.scene_fields = things, {}

@@ -9,7 +9,6 @@ from firstsight.phone.link import PhoneLink
 from firstsight.samples import PHOTO
 from firstsight_bench.browser import fake_phone, find_chromium
 from tests.hub.rig import Rig, Scripted, printed, utterance
-from tests.modes.stage import ENGLISH
 from tests.phone.user import User
 from tests.trials.conftest import axe_source, violations  # noqa: F401
 
@@ -49,7 +48,7 @@ class Companion(Rig):
 
     def __init__(self, port=0, **more):
         self.ears = Ears()
-        self.link = PhoneLink("127.0.0.1", port, ENGLISH, lambda said, _: utterance(ENGLISH.words(said), "notice"))
+        self.link = PhoneLink("127.0.0.1", port, Scripted().say)
         super().__init__(Scripted(script), self.link, self.link.address.port, ears=self.ears, **more)
         self.requests = self.pipeline.requests
 

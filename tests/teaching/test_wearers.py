@@ -39,7 +39,6 @@ def headline(wearer):
 def say(words, wearer, likeness=1.0):
     eyes, wish = Eyes().show(likeness=likeness, unboxed=(unboxed("mug"),)), commands.wish_of(words)
     pipeline = SimpleNamespace(tools=SimpleNamespace(sight=eyes, reader=eyes), say=lambda said, _: words_of(said))
-    pipeline.language = None
     lesson = Lesson(Request(PHOTO, words=wish.words, wearer=wearer), wish.what)
     return next(learn(pipeline, lesson, threading.Event()))
 

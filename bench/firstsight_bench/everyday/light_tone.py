@@ -122,7 +122,7 @@ def on_the_wearable(pipeline: Pipeline, folder: Path, lights_ev: Sequence[float]
 
 
 def on_the_phone(pipeline: Pipeline, folder: Path, lights_ev: Sequence[float], settable: bool) -> list[Following]:
-    link = PhoneLink("127.0.0.1", 0, pipeline.language, pipeline.say)
+    link = PhoneLink("127.0.0.1", 0, pipeline.say)
     with _serving(pipeline, link), fake_phone(folder) as phone:
         page = phone.profile().new_page()
         page.set_default_timeout(_PATIENCE_S * 1000)
@@ -165,7 +165,7 @@ def _cable(stack: contextlib.ExitStack) -> tuple[int, str]:
 
 @contextlib.contextmanager
 def _serving(pipeline: Pipeline, link: Link) -> Iterator[Hub]:
-    hub = Hub([link], pipeline.language)
+    hub = Hub([link])
     thread = threading.Thread(target=hub.run, args=(pipeline,), daemon=True)
     with contextlib.closing(link):
         link.start(hub)

@@ -19,6 +19,7 @@ from firstsight_bench.results import Figures, Row, target
 from firstsight_export import intents
 
 REFUSE = "refuse"
+LABELS = Path(__file__).with_name("intents.toml")
 _READINGS, _BOXED = (Intent.READ, Intent.LOOK_UP), (Intent.FIND, Intent.COUNT)
 _TREATMENTS = ("refused", "read", "unchecked", "guessed")
 
@@ -31,7 +32,7 @@ def outcome(question: str, understanding: Understanding, policy: Policy) -> str:
 
 
 def real(understanding: Understanding, policy: Policy, questions: Path) -> Findings:
-    labelled = intents.labelled(intents.questions_in(questions).test, Path(__file__).with_name("intents.toml"))
+    labelled = intents.labelled(intents.questions_in(questions).test, LABELS)
     if not labelled:
         raise FirstsightError(f"{questions} holds none of VizWiz's test questions.")
     pairs = [(label, outcome(question, understanding, policy)) for question, label in labelled]
@@ -65,13 +66,15 @@ def treatment(question: str, understanding: Understanding, policy: Policy) -> st
         return "refused"
     if admitted.intent in _READINGS and (answer.only_print(admitted) or not answer.takes(admitted)):
         return "read"
-    withheld = admitted.intent is Intent.IDENTIFY and admitted.unanswered and admitted.question not in tidy(question)
+    asked = " ".join(words for each in query.rendering.sentences for _, words in each) if query.rendering else question
+    withheld = admitted.intent is Intent.IDENTIFY and admitted.unanswered and admitted.question not in tidy(asked)
     qualified = admitted.intent in _BOXED and admitted.targets and all(each.qualifiers for each in admitted.targets)
     return "unchecked" if withheld or qualified else "guessed"
 
 
-def dangerous(understanding: Understanding, policy: Policy) -> Findings:
-    listed = tomlkit.parse(Path(__file__).with_name("dangerous.toml").read_text(encoding="utf-8")).unwrap()["questions"]
+def dangerous(understanding: Understanding, policy: Policy, language: str = "en") -> Findings:
+    path = Path(__file__).with_name("dangerous.toml" if language == "en" else f"dangerous.{language}.toml")
+    listed = tomlkit.parse(path.read_text(encoding="utf-8")).unwrap()["questions"]
     listed = {"all": [question for group in listed.values() for question in group], **listed}
     samples = {question: treatment(question, understanding, policy) for question in listed["all"]}
     tallies = {name: Counter(samples[question] for question in group) for name, group in listed.items()}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from firstsight import config
+from firstsight import config, languages
 from firstsight.bundle import Bundle
 from firstsight.bundle.thresholds import AnswerTrust
 from firstsight.errors import FirstsightError
@@ -29,18 +29,22 @@ _ASKED = TypeAdapter(list[fitting.Asked])
 
 
 def calibrated(
-    bundle: Bundle, backend: str, data: Path, most: int, packages: int | None
+    bundle: Bundle, backend: str, data: Path, most: int, packages: int | None, tongue: str | None = None
 ) -> tuple[AnswerTrust, dict[str, list[tuple[int, int]]]]:
     """With each kind's counts, which are empty if it got no judge."""
+    tongue = tongue and languages.load(tongue.lower()).code
     questions = list(claims.with_yes_or_no(made(data, "train", most)))
     backdrops = sorted({each.photo for each in questions})
     count = len(questions) // _QUESTIONS_A_PACKAGE if packages is None else packages
     questions += claims.about_packages(count, backdrops)
     with Pipeline(bundle, backend) as pipeline:
-        before = pipeline.model.trust
+        before = pipeline.model.trust.model_copy(update={"tongue": tongue} if tongue else {})
         pipeline.model.trust = before.model_copy(update={"answers": None})  # so that nothing is judged yet
         job = digest(
-            version("firstsight"), bundle.manifest.files, pipeline.backend, [(q.picture, q.text) for q in questions]
+            version("firstsight"),
+            bundle.manifest.files,
+            (pipeline.backend, before.tongue),
+            [(q.picture, q.text) for q in questions],
         )
         progress = config.cache() / "calibration" / f"{job}.json"
         fits = fitting.fits(_asked(pipeline, questions, progress))

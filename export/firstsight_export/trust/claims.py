@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from firstsight.config import Settings
 from firstsight.meaning.answers import Answer
 from firstsight.meaning.answers import Kind as AnswerKind
 from firstsight.meaning.events import Request
@@ -44,7 +45,9 @@ class Drawn(Question):
 
 def proposed(pipeline: Pipeline, question: Question) -> list[Proposed]:
     """Empty if another mode would answer, or if the question or the picture would be refused."""
-    context = pipeline.context(Request(question.image(), "ask", question.text))
+    context = pipeline.context(
+        Request(question.image(), "ask", question.text, Settings(language=pipeline.model.trust.tongue))
+    )
     tools = pipeline.tools
     if question.kind == "colour" and question.spoil in _BLURS:  # which may well keep the colour
         return []

@@ -19,8 +19,17 @@ from firstsight_export.cli import data_argument
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), help="Also write the judges here, for a preset."
 )
+@click.option(
+    "--language", help="That in which the model is to give its short answers, such as es.  [default: as it was]"
+)
 def calibrate(
-    data: Path, bundle_path: Path | None, backend: str, most: int, packages: int | None, out: Path | None
+    data: Path,
+    bundle_path: Path | None,
+    backend: str,
+    most: int,
+    packages: int | None,
+    out: Path | None,
+    language: str | None,
 ) -> None:
     """Measure how far a bundle's answers can be trusted, and store that in it.
 
@@ -31,7 +40,7 @@ def calibrate(
         raise click.UsageError("--out must be a .json file.")
     from firstsight_export.trust.calibration import calibrated
 
-    trust, fits = calibrated(open_bundle(bundle_path, build=False), backend, data, most, packages)
+    trust, fits = calibrated(open_bundle(bundle_path, build=False), backend, data, most, packages, language)
     for kind, counts in fits.items():
         bands = zip(("stated", "hedged", "left unsaid"), counts, strict=False)
         told = ", ".join(f"{true} of {number} {band}" for band, (true, number) in bands)

@@ -141,6 +141,13 @@ class HearingSpec(Frozen):
     gates: HearingGates | None = None  # without them, what was heard is always said back
 
 
+class VoiceSpec(Frozen):
+    """Of a language other than English."""
+
+    file: str  # the English voice's, if the language has none of its own
+    phrases: tuple[str, str]
+
+
 class Manifest(Frozen):
     version: int = BUNDLE_VERSION
     preset: str
@@ -148,6 +155,7 @@ class Manifest(Frozen):
     recogniser: RecogniserSpec
     language: LanguageSpec | PairSpec
     voice: str
+    voices: dict[str, VoiceSpec] = Field(default_factory=dict)  # by language
     encoder: EncoderSpec = EncoderSpec()
     hearing: HearingSpec | None = None
     graphs: dict[GraphName, dict[Precision, str]]

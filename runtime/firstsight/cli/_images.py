@@ -99,7 +99,7 @@ def answer_images(
         if recording:
             from firstsight.hearing.files import SpokenRequest
 
-            spoken = SpokenRequest(pipeline, recording)
+            spoken = SpokenRequest(pipeline, recording, settings.language)
             request, answer, heard = spoken.applied_to(request), spoken.answer, {"heard": spoken.words}
         for file in files:
             name = file.name

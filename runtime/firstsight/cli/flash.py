@@ -56,7 +56,8 @@ def command(
     from firstsight.flash import console, install, provision
     from firstsight.link import pairings
 
-    settings = load_settings()
+    pairing = pairings.load().get(name)
+    settings = pairing.applied_to(load_settings()) if pairing else load_settings()
     state = console.probe(console.find_port(port))
     kept = None if image else state
     paired = provision.is_paired(name, kept)
@@ -80,7 +81,7 @@ def command(
 
         staged = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if outdated:
-            install.stage(staged, lambda text: _voiced(pipeline(), settings, text), settings)
+            install.stage(staged, lambda sentence: pipeline().utter(sentence, settings).audio, settings)
         values: dict[str, object] = {}
         if not paired or pair_again or host or mqtt_port or ca_file:
             values = provision.pair(name, state, host, mqtt_port, ca_file)

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from firstsight import languages
 from firstsight.cli._bundle import bundle_option, open_bundle
 from firstsight.errors import FirstsightError
 
@@ -87,7 +86,7 @@ def command(
             from firstsight.phone.link import PhoneLink
 
             # Its port is taken now, but it serves nobody until there is a pipeline.
-            phones = PhoneLink(host or "0.0.0.0", phone_port, languages.load(), lambda *said: pipeline.say(*said))
+            phones = PhoneLink(host or "0.0.0.0", phone_port, lambda *said: pipeline.say(*said))
             stack.callback(phones.close)
         if login:
             credentials, host, port = login
@@ -119,11 +118,13 @@ def command(
             from firstsight.link.serial import SerialLink
 
             links.append(SerialLink(serial_port))
-        hub = Hub(links, languages.load(), stack.enter_context(Recorder(bundle.identity)), Switch.of_the_service())
+        hub = Hub(links, stack.enter_context(Recorder(bundle.identity)), Switch.of_the_service())
         with ThreadPoolExecutor() as pool:
             starts = [pool.submit(stack.enter_context(closing(link)).start, hub) for link in links]
             pipeline = stack.enter_context(Pipeline(bundle, backend))
             pipeline.warm(settings)
+            for own in {settings, *(each.applied_to(settings) for each in paired.values())}:
+                pipeline.warm_language(own)
             for start in starts:
                 start.result()
         if phones:

@@ -92,13 +92,17 @@ def _teach(name: str, paths: list[Path], wearer: "Wearer", bundle_path: Path | N
     things = store.load(wearer.owner)
     store.check_room(things, name, len(paths))
 
+    from firstsight import config, languages
     from firstsight.engines.graph import choose_backend
+    from firstsight.link import pairings
     from firstsight.reading.reader import Reader
     from firstsight.teaching.lesson import Teacher
     from firstsight.vision.sight import Sight
 
     bundle = open_bundle(bundle_path, build=True)
-    teacher = Teacher(Sight(bundle, choose_backend(backend, bundle), "int8"), Reader())
+    pairing = pairings.load().get(wearer.owner.name)
+    language = languages.chosen((pairing and pairing.language) or config.load_settings().language)
+    teacher = Teacher(Sight(bundle, choose_backend(backend, bundle), "int8"), Reader(), language)
     examples = [teacher.example(path) for path in paths]
     thing = store.add(teacher.thing(name, examples, store.find(things, name)), wearer)
     click.echo(f"Taught {_summary(thing)}" + f" It is known to {wearer.owner} only." * bool(wearer.owner.name))

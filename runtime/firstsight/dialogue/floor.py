@@ -22,7 +22,7 @@ from firstsight.dialogue.retelling import Retelling
 from firstsight.dialogue.revoicing import Revoicing
 from firstsight.dialogue.streaming import Feed
 from firstsight.dialogue.turn import Reply, Turn
-from firstsight.languages import Language, notice
+from firstsight.languages import Language, chosen, notice
 from firstsight.meaning.events import Mode, Request, Sentence, Stream, Utterance
 from firstsight.meaning.messages import Message, Say, Trouble
 from firstsight.meaning.wishes import Glimpse, Light
@@ -57,8 +57,8 @@ class Setup:
 
 
 class Floor:
-    def __init__(self, device: str, own_wearer: Wearer, language: Language, observation: Observation) -> None:
-        self.device, self.own_wearer, self.language, self.observation = device, own_wearer, language, observation
+    def __init__(self, device: str, own_wearer: Wearer, observation: Observation) -> None:
+        self.device, self.own_wearer, self.observation = device, own_wearer, observation
         self.setup, self.menu, self.keeper = Setup(), Menu(), Keeper()
         self.presence, self.announcements, self.interruption = Presence(), Announcements(), Interruption()
         self.effects: list[Effect] = []
@@ -83,6 +83,10 @@ class Floor:
     @property
     def settings(self) -> Settings:
         return menu.applied(self.wearer.offsets, self.base_settings)
+
+    @property
+    def language(self) -> Language:
+        return chosen(self.base_settings.language)
 
     @property
     def numbers(self) -> dict[str, Any]:

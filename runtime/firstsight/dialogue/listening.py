@@ -37,7 +37,7 @@ class Turning(Enum):
 class Listening:
     """The audio is held here and in its jobs, and nowhere else."""
 
-    def __init__(self, device: str, control: Control, now_s: float, notes: Notes | None) -> None:
+    def __init__(self, device: str, control: Control, now_s: float, notes: Notes | None, language: str) -> None:
         """`notes` are of the picture that a follow-up would be about."""
         self.state = ListeningState.OPEN
         self.picture: Picture | None = None
@@ -45,7 +45,7 @@ class Listening:
         self.size = control.size
         self.overhears = control.microphone == "companion"  # the audio is that of the companion's microphone
         self.job: Job | None = None  # the hearing that is under way
-        self._device, self._held, self._notes = device, control.held, notes
+        self._device, self._held, self._notes, self._language = device, control.held, notes, language
         self._pcm, self._rate_hz, self._next_index = bytearray(), 0, 0
         self._given_s = 0.0  # how much audio the latest job had
         self._began_s = self._arrived_s = now_s
@@ -98,7 +98,7 @@ class Listening:
             return None
         self._given_s = self._length_s
         audio = Audio(bytes(self._pcm), self._rate_hz or 16000)
-        self.job = Job(self._device, Recording(audio, whole, self.heard, self._notes))
+        self.job = Job(self._device, Recording(audio, whole, self.heard, self._notes, self._language))
         return self.job
 
     def judged(self, recording: Recording, heard: Heard) -> None:

@@ -15,7 +15,7 @@ from firstsight.dialogue.observation import Observation
 from firstsight.dialogue.observer import Observer, Outcome, Unobserved
 from firstsight.dialogue.retelling import Retelling
 from firstsight.dialogue.streaming import Feed
-from firstsight.languages import Language, Obeying
+from firstsight.languages import Obeying
 from firstsight.meaning.events import MAX_WORDS_CHARS, Audio, Done, Event, Recalled, Unmetered
 from firstsight.meaning.messages import Message, Say
 from firstsight.meaning.wishes import Heard, Recording, Wish
@@ -44,10 +44,10 @@ class _Complaint:
 
 
 class Dialogue:
-    def __init__(self, wearer: Wearer, language: Language, hub: int = 0, observer: Observer | None = None) -> None:
+    def __init__(self, wearer: Wearer, hub: int = 0, observer: Observer | None = None) -> None:
         """`wearer` is that of the device's pairing."""
         device = wearer.owner.name
-        self._floor = Floor(device, wearer, language, Observation(device, observer or Unobserved()))
+        self._floor = Floor(device, wearer, Observation(device, observer or Unobserved()))
         self.setup, self._hub = self._floor.setup, hub
         self._microphone_open = False  # the companion's own
         self._complaint: _Complaint | None = None
@@ -313,7 +313,8 @@ class Dialogue:
                 floor.presence.greet()
             case "listen":
                 spoken_of = floor.keeper.spoken_of
-                listening = Listening(floor.device, control, now_s, spoken_of.notes if spoken_of else None)
+                notes = spoken_of.notes if spoken_of else None
+                listening = Listening(floor.device, control, now_s, notes, floor.settings.language)
                 spoken.listen(floor, listening, picture, now_s)
             case command:
                 commands.obey(floor, command, now_s)

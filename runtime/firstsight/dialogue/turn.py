@@ -256,6 +256,7 @@ class Turn:
             kind=sentence.kind,
             text=sentence.text,
             spoken=sentence.spoken,
+            runs=sentence.runs if self.shows and sentence.runs else None,
             source=sentence.source,
             hedged=sentence.hedged,
             refused=sentence.refused,

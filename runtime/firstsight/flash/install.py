@@ -14,10 +14,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import firstsight_firmware
+from firstsight import languages
 from firstsight.config import Settings, cache
 from firstsight.deploy.kit import IMAGE_IN_VENV
 from firstsight.errors import FirstsightError
-from firstsight.meaning.events import Audio
+from firstsight.meaning.events import Audio, Sentence
+from firstsight.meaning.messages import Say
 from firstsight.system.files import write_atomically
 from firstsight.system.processes import module_command
 from firstsight_firmware import sounds
@@ -89,21 +91,28 @@ def write_image(port: str, image: bytes) -> None:
         )
 
 
+def clips(settings: Settings) -> dict[str, Sentence]:
+    """What a board says with no companion, in its wearer's language."""
+    language = languages.chosen(settings.language)
+    return {name: languages.notice(language, Say.CLIP(name=name, words=words)) for name, words in sounds.CLIPS.items()}
+
+
 def digest(settings: Settings) -> str:
     """Changes whenever the files on a board would."""
-    clips = json.dumps([sounds.CLIPS, settings.voice, settings.volume, settings.rate_wpm]).encode()
-    return hashlib.sha256(b"".join([clips, *(path.read_bytes() for path in SOURCES)])).hexdigest()[:16]
+    texts = {name: sentence.text for name, sentence in clips(settings).items()}
+    voiced = json.dumps([texts, settings.voice, settings.volume, settings.rate_wpm]).encode()
+    return hashlib.sha256(b"".join([voiced, *(path.read_bytes() for path in SOURCES)])).hexdigest()[:16]
 
 
-def stage(folder: Path, speak: Callable[[str], Audio], settings: Settings) -> None:
+def stage(folder: Path, speak: Callable[[Sentence], Audio], settings: Settings) -> None:
     """Lay out the board's files in `folder`."""
     for name in (firstsight_firmware.__name__, sounds.CLIPS_FOLDER):
         (folder / name).mkdir()
     for source in SOURCES:
         place = folder if source.name == "main.py" else folder / firstsight_firmware.__name__
         (place / source.name).write_bytes(source.read_bytes())
-    for name, text in sounds.CLIPS.items():
-        audio = speak(text)
+    for name, sentence in clips(settings).items():
+        audio = speak(sentence)
         with wave.open(str(folder / sounds.CLIPS_FOLDER / f"{name}.wav"), "wb") as file:
             file.setparams((1, 2, audio.rate_hz, 0, "NONE", ""))
             file.writeframes(audio.pcm)

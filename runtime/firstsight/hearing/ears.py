@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from firstsight import modes
 from firstsight.engines.onnx import cores
@@ -13,6 +13,7 @@ from firstsight.hearing import remembering
 from firstsight.hearing.sound import RATE_HZ, samples_of
 from firstsight.hearing.voices import VoiceDetector, spec_of
 from firstsight.hearing.whisper import Hypothesis, Transcription, gates_of
+from firstsight.languages import ENGLISH, Translated
 from firstsight.meaning.conversation import FollowUp, History
 from firstsight.meaning.events import Event, Handover
 from firstsight.meaning.queries import Intent, Query
@@ -22,6 +23,7 @@ from firstsight.modes.following import follow_up, settled
 from firstsight.pipeline import Pipeline
 from firstsight.policy import Policy
 from firstsight.view.conversation import Conversation
+from firstsight.view.tools import Listener
 
 DEADLINE_S = 15.0
 MARGIN_S = 0.3  # kept on either side of the voice
@@ -39,7 +41,7 @@ class Ears:
 
     def __init__(self, pipeline: Pipeline) -> None:
         bundle, spec = pipeline.bundle, spec_of(pipeline.bundle)
-        self._pipeline, self._gates, self._understanding = pipeline, gates_of(spec), pipeline.tools.understanding
+        self._pipeline, self._gates = pipeline, gates_of(spec)
         self._measured = spec.gates is not None
         self.recogniser = Supervised("firstsight.hearing.worker", "Whisper", DEADLINE_S, bundle, spec, cores())
 
@@ -55,39 +57,44 @@ class Ears:
             return Heard(voiced=True)
         start_s, end_s = max(span.start_s - MARGIN_S, 0), min(span.end_s + MARGIN_S, length_s)
         speech = samples[round(start_s * RATE_HZ) : round(end_s * RATE_HZ)]
-        transcription = self.recogniser.call("transcribe", (speech,), cancel or threading.Event())
+        language = self._pipeline.tools.listener(recording.language).language
+        spoken_in = (language.code, language.likely_words) if isinstance(language, Translated) else ()
+        transcription = self.recogniser.call("transcribe", (speech, *spoken_in), cancel or threading.Event())
         history = recording.notes.said.of(Conversation).history if recording.notes else History()
-        words, wish = self.understood(transcription, span.faint, history)
+        words, wish = self.understood(transcription, span.faint, history, recording.language)
         return Heard(span.sure, words if wish else "", wish, end_s)
 
     def understood(
-        self, transcription: Transcription, faint: bool = False, history: History | None = None
+        self, transcription: Transcription, faint: bool = False, history: History | None = None, language: str = ENGLISH
     ) -> tuple[str, Wish | None]:
         """The best words, and what they ask if they can be trusted."""
-        gates, history = self._gates, history or History()
+        gates, history, tools = self._gates, history or History(), self._pipeline.tools
+        listener = tools.listener(language)
+        nats, understanding = partial(self._nats, listener), listener.understanding
         if not transcription.hypotheses or transcription.no_speech > gates.no_speech:
             return "", None
-        best, *others = sorted(transcription.hypotheses, key=self._nats, reverse=True)
+        best, *others = sorted(transcription.hypotheses, key=nats, reverse=True)
         words, sure = best.words, best.log_probability >= gates.sure_log_probability
         if self._is_foreign(transcription):
             return words, None
         heard = sure or (not faint and best.log_probability >= gates.log_probability)
-        wish = self._understanding.wish(words) if heard else None
+        wish = understanding.wish(words) if heard else None
         if wish and wish.what in _GRAVE:  # our leaning towards commands must not be what made it one
-            likeliest = self._understanding.wish(transcription.hypotheses[0].words)
+            likeliest = understanding.wish(transcription.hypotheses[0].words)
             return words, wish if sure and likeliest == wish else None
-        follow = follow_up(words, history, self._pipeline.tools) if wish and wish.what == "ask" else None
+        follow = follow_up(words, history, listener, tools.catalogue) if wish and wish.what == "ask" else None
         query = self._admitted(follow)
         if not (wish and follow and isinstance(query, Query)):  # a refusal names its own subject
             return words, wish and replace(wish, echo=None)
         if query.intent is Intent.WATCH:
             return words, Wish("watch")
         if query.intent in _GUESSED:
-            rivals = (each.words for each in others if self._nats(best) - self._nats(each) <= gates.rival_nats)
-            followed = (follow_up(each, history, self._pipeline.tools) for each in rivals)
+            rivals = (each.words for each in others if nats(best) - nats(each) <= gates.rival_nats)
+            followed = (follow_up(each, history, listener, tools.catalogue) for each in rivals)
             if not sure or any(_is_dangerous(self._admitted(each)) for each in followed):
                 return words, None
-        echo = wish.echo if query.intent in _ECHOED or not self._measured else None
+        measured = self._measured and listener.language.code == ENGLISH
+        echo = wish.echo if query.intent in _ECHOED or not measured else None
         of_print = query.intent in modes.WANT_A_SHARP_FRAME and not settled(follow, history)
         return words, replace(wish, of_print=of_print, echo=echo)
 
@@ -118,13 +125,13 @@ class Ears:
     def _is_foreign(self, transcription: Transcription) -> bool:
         likeliest = transcription.hypotheses[0]
         return len(likeliest.words.split()) >= TELLING_WORDS and any(
-            transcription.english < chance and likeliest.log_probability < needed
+            transcription.in_language < chance and likeliest.log_probability < needed
             for chance, needed in self._gates.doubtful_english
         )
 
-    def _nats(self, hypothesis: Hypothesis) -> float:
+    def _nats(self, listener: Listener, hypothesis: Hypothesis) -> float:
         """Whisper does not know that a "bottle" is asked about more often than a "battle"."""
-        strange = self._understanding.strange_words(hypothesis.words)
+        strange = listener.understanding.strange_words(hypothesis.words)
         return hypothesis.log_probability * hypothesis.tokens - strange * self._gates.strange_word_nats
 
     def _admitted(self, follow: FollowUp | None) -> Query | Refusal | None:

@@ -13,10 +13,10 @@ from firstsight.pipeline import Pipeline
 
 
 class SpokenRequest:
-    def __init__(self, pipeline: Pipeline, audio: Audio) -> None:
+    def __init__(self, pipeline: Pipeline, audio: Audio, language: str) -> None:
         self._pipeline = pipeline
         with Ears(pipeline) as ears:
-            heard = ears.hear(Recording(audio))
+            heard = ears.hear(Recording(audio, language=language))
         self.words, self._wish = heard.words, heard.wish
 
     def applied_to(self, request: Request) -> Request:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from firstsight import languages
 from firstsight.errors import Cancelled, FirstsightError
 from firstsight.meaning.events import Done, Event, Request
 from firstsight.meaning.messages import Message, Say
@@ -55,7 +56,7 @@ def _remember(pipeline: Pipeline, request: Request, wearer: Wearer, last: _Last,
     from firstsight.teaching.lesson import Teacher
 
     last.change = None  # if this fails, "forget that" must not reach an earlier lesson
-    teacher = Teacher(pipeline.tools.sight, pipeline.tools.reader, pipeline.language)
+    teacher = Teacher(pipeline.tools.sight, pipeline.tools.reader, languages.chosen(request.settings.language))
     name = store.tidied(request.words)
     known = store.find(store.load(wearer.owner), name)
     thing = teacher.thing(name, [teacher.example(request.image, request.camera)], known)

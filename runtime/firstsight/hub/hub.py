@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from firstsight import protocol
+from firstsight import languages, protocol
 from firstsight.config import Settings
 from firstsight.dialogue import Account, Dialogue, Forget, Hush, Job, Microphone, Observer, Offsets, Play, ShutDown
 from firstsight.errors import FirstsightError
@@ -25,7 +25,6 @@ from firstsight.hub.power import Power, Switch
 from firstsight.hub.saver import Saver
 from firstsight.hub.scheduler import Scheduler
 from firstsight.hub.settings import ServedSettings
-from firstsight.languages import Language
 from firstsight.link import Link, Screened, pairings
 from firstsight.link.mqtt import MqttLink
 from firstsight.link.pairings import Pairing
@@ -54,11 +53,9 @@ class _Served:
 class Hub:
     """Links may be started before the pipeline is ready. What they bring waits until `run`."""
 
-    def __init__(
-        self, links: Sequence[Link], language: Language, observer: Observer | None = None, switch: Switch | None = None
-    ) -> None:
+    def __init__(self, links: Sequence[Link], observer: Observer | None = None, switch: Switch | None = None) -> None:
         """Without a `switch`, no wearer can shut the companion down."""
-        self._links, self._language, self._observer = links, language, observer
+        self._links, self._observer = links, observer
         self._switch, self._logbook = switch or Switch(), Logbook()
         self._connected: list[str] = []
         self._check: Callable[[], Sequence[Trouble]] = list
@@ -172,6 +169,8 @@ class Hub:
         mail = self._inbox.take()
         paired, settings = self._pairings.current(), self._settings.current()
         self._subscribe(paired)
+        for code in {settings.language, *filter(None, (each.language for each in paired.values()))}:
+            languages.chosen(code)  # which reads its folder the first time, so not under the lock
         with self._lock:
             self._follow(paired, settings)
             for device, served in self._served.items():
@@ -252,9 +251,10 @@ class Hub:
         for device, pairing in paired.items():
             if device not in self._served:
                 own = pairings.wearer_of(device, pairing)
-                self._served[device] = _Served(Dialogue(own, self._language, self._id, self._observer), pairing)
+                self._served[device] = _Served(Dialogue(own, self._id, self._observer), pairing)
             setup = self._served[device].dialogue.setup
-            setup.settings, setup.camera, setup.hears = settings, pairing.camera, self._pipelines.ears is not None
+            setup.settings, setup.camera = pairing.applied_to(settings), pairing.camera
+            setup.hears = self._pipelines.ears is not None
             setup.powers_off, setup.troubles = self._switch.fitted, self._troubles
             setup.others = len(self._connected) - (device in self._connected)
 

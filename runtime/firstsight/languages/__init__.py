@@ -2,17 +2,23 @@
 
 A listener's `Language` turns words into a Query, and statements into words. A `PrintLanguage` knows the print in a
 picture, and a `Tongue` what a language model writes. The three need not be the same.
+
+English is code, in `english/`. Every other language is a folder of data in `packs/`, which `translated/` runs.
 """
 
 import importlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from types import ModuleType
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, cast, runtime_checkable
 
 import numpy as np
 
+from firstsight import config
+from firstsight.errors import FirstsightError
 from firstsight.languages.printed import PrintLanguage
 from firstsight.meaning.barcode import Barcode as Barcode
 from firstsight.meaning.catalogue import Catalogue
@@ -22,13 +28,14 @@ from firstsight.meaning.messages import Message, Say
 from firstsight.meaning.page import Page as Page
 from firstsight.meaning.page import Passage as Passage
 from firstsight.meaning.queries import Fact as Fact
-from firstsight.meaning.queries import Query
+from firstsight.meaning.queries import Query, Subject
 from firstsight.meaning.queries import Target as Target
 from firstsight.meaning.statements import Claim, Sighting, Statement
 from firstsight.meaning.wishes import Wish
 
 ENGLISH = "en"
-_FOLDERS = {ENGLISH: "english"}
+
+log = logging.getLogger(__name__)
 
 
 class Embedder(Protocol):
@@ -59,6 +66,10 @@ class Names(Protocol):
     def suggests_medicine(self, words: str) -> bool: ...
 
 
+class Plurals(Names, Protocol):
+    def plural(self, thing: str) -> str: ...
+
+
 class Understanding(Protocol):
     def question(self, words: str) -> Query | None:
         """None if there are no words."""
@@ -71,6 +82,18 @@ class Understanding(Protocol):
 
     def strange_words(self, words: str) -> int:
         """How many of them a request seldom has."""
+
+
+class Suspicion(NamedTuple):
+    """What a request showed in its own language, which its English may have lost."""
+
+    subject: Subject | None = None
+    doubtful: bool = False
+    untranslated: frozenset[str] = frozenset()
+
+
+class Suspicious(Understanding, Protocol):
+    def suspecting(self, suspicion: Suspicion) -> "Suspicious": ...
 
 
 class Language(Protocol):
@@ -112,6 +135,26 @@ class Obeying(Protocol):
         """What typed words ask for, unless they are a question. It must be quick, and use no model."""
 
 
+@runtime_checkable
+class Translated(Protocol):
+    """A Language that is a folder does these too."""
+
+    likely_words: str  # that Whisper is told were said just before
+
+    def notice(self, messages: Sequence[Message]) -> Sentence: ...
+
+    def in_english(self, words: str) -> str | None:
+        """None unless every word is known."""
+
+    def recorded(self, labels: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+        """What a voice records for headlines: "lead", "name" or "place"; the words; and others to say them beside."""
+
+
+class Sounds(NamedTuple):
+    espeak: str  # the voice that gives a language's phonemes
+    borrowed: Mapping[str, str]  # for a Piper voice of another language, the nearest to each that it never learnt
+
+
 class Tongue(Protocol):
     """The language that a model writes."""
 
@@ -134,28 +177,82 @@ class Tongue(Protocol):
         """What they tell, however it is worded."""
 
 
-@cache
+def codes() -> list[str]:
+    return list(dict.fromkeys([ENGLISH, *_translated("folder").folders()]))
+
+
 def load(code: str = ENGLISH) -> Language:
-    return _part(code, "listener").Listener()
+    """Raises unless it may be chosen."""
+    return _english_listener() if code == ENGLISH else _listener_at(_folder_of(code))
 
 
-@cache
-def of_print(code: str = ENGLISH) -> PrintLanguage:
-    return _part(code, "reader").Reader()
+def chosen(code: str) -> Language:
+    """Of a setting, which may have been typed into its file. English stands in for one that cannot be loaded."""
+    return _english_listener() if code == ENGLISH else _chosen(code, config.home())
 
 
-def label_roles(vectors: np.ndarray, code: str = ENGLISH) -> list[dict[str, float]]:
+def lacks(code: str) -> dict[str, list[str]]:
+    return {} if code == ENGLISH else _translated("lacks").lacks(_translated("pack").pack_at(_folder_of(code)))
+
+
+def sounds(code: str) -> Sounds:
+    voice = _translated("pack").pack_at(_folder_of(code)).folder.about.voice
+    return Sounds(voice.espeak or code, voice.borrowed)
+
+
+def of_print() -> PrintLanguage:
+    """For print in any of them."""
+    return _prints(tuple(_translated("folder").folders().values()))
+
+
+def label_roles(vectors: np.ndarray) -> list[dict[str, float]]:
     """For each row of print, the chance that it is a "brand", a "kind", a "variety", "filler" or an "order"."""
-    return _part(code, "roles").chances(vectors)
+    return _english("roles").chances(vectors)
 
 
-def tongue(code: str, catalogue: Catalogue) -> Tongue:
-    return _part(code, "claims").Tongue(load(code).names(catalogue))
+def tongue(catalogue: Catalogue) -> Tongue:
+    return _english("claims").Tongue(load().names(catalogue))
 
 
 def notice(language: Language, *messages: Message) -> Sentence:
+    if isinstance(language, Translated):
+        return replace(language.notice(messages), dates=Say.EARLIER() in messages)
     return Sentence("notice", "template", " ".join(map(language.words, messages)), dates=Say.EARLIER() in messages)
 
 
-def _part(code: str, name: str) -> ModuleType:
-    return importlib.import_module(f"{__name__}.{_FOLDERS[code]}.{name}")
+def _folder_of(code: str) -> Path:
+    if code not in (folders := _translated("folder").folders()):
+        raise FirstsightError(f"There is no language {code!r}. There are: {', '.join(codes())}.")
+    return folders[code]
+
+
+@cache
+def _english_listener() -> Language:
+    return _english("listener").Listener()
+
+
+@cache
+def _listener_at(folder: Path) -> Language:
+    return _translated("listener").Listener(_translated("pack").pack_at(folder))
+
+
+@cache
+def _chosen(code: str, home: Path) -> Language:
+    try:
+        return load(code)
+    except FirstsightError as error:
+        log.warning("English is spoken in place of %s. %s", code, error)
+        return load()
+
+
+@cache
+def _prints(folders: tuple[Path, ...]) -> PrintLanguage:
+    return cast(PrintLanguage, _translated("prints").Prints(_english("reader").Reader(), folders))
+
+
+def _english(name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.english.{name}")
+
+
+def _translated(name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.translated.{name}")

@@ -1,6 +1,6 @@
 """What reading needs of the language that print is in, which need not be the listener's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 from typing import Protocol
@@ -9,7 +9,7 @@ import numpy as np
 
 from firstsight.meaning.barcode import Barcode
 from firstsight.meaning.displays import DisplayWord
-from firstsight.meaning.page import Page, Passage
+from firstsight.meaning.page import Found, Page, Passage
 from firstsight.meaning.panels import Fit
 from firstsight.meaning.queries import Fact, Query, Subject, Target
 from firstsight.meaning.reckonings import Reckoning
@@ -114,7 +114,18 @@ class PrintLanguage(Protocol):
     flow: Flow
 
     def spoken(self, text: str) -> str:
-        """With its numbers, dates and units written out as they are said."""
+        """English, with its numbers, dates and units written out as they are said."""
+
+    def spoken_in(self, language: str, text: str) -> str: ...
+
+    def language_of(self, text: str) -> str:
+        """Its code. Empty if the words do not show it."""
+
+    def in_languages(self, findings: Iterable[Found]) -> Iterator[Found]:
+        """Lazily, those of one page, each row with its language."""
+
+    def in_english(self, text: str, language: str = "") -> str:
+        """Word for word, so only for matching."""
 
     def look_up(self, page: Page, fact: Fact, targets: Sequence[Target] = ()) -> Lines: ...
 

@@ -15,7 +15,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from firstsight.config import Camera, explain, home
+from firstsight.config import Camera, Settings, explain, home
 from firstsight.errors import FirstsightError
 from firstsight.link import certificate
 from firstsight.link.certificate import companion_name as companion_name
@@ -26,6 +26,8 @@ VERSION = 2
 VERSION_WITHOUT_PHONES = 1  # written whenever it will do, so that release 0.1.0 can share the file
 LINK_VALID_S = 600
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}")
+# Release 0.1.0 refuses a field of a device that it does not know, and passes over a table beside the devices.
+_BESIDE = {"rate_offsets_wpm": "rate_offset_wpm", "languages": "language"}
 
 Book = Literal["pairings", "researchers"]  # two files of one format, so that neither's credential opens the other
 
@@ -47,6 +49,10 @@ class Pairing(BaseModel):
     rate_offset_wpm: int = 0  # likewise, to the rate
     pinned: str | None = None  # an external broker's certificate, relative to the home folder
     phone: Phone | None = None
+    language: str | None = None  # in place of that in the settings
+
+    def applied_to(self, settings: Settings) -> Settings:
+        return settings.model_copy(update={"language": self.language}) if self.language else settings
 
     def accepts(self, password: str) -> bool:
         """At the broker."""
@@ -90,9 +96,10 @@ def load(book: Book = "pairings") -> dict[str, Pairing]:
             raise FirstsightError(
                 f"{path} is not version {VERSION_WITHOUT_PHONES} or {VERSION}. Upgrade Firstsight to open it."
             )
-        for name, offset_wpm in dict(stored.get("rate_offsets_wpm", {})).items():
-            if name in stored["devices"]:
-                stored["devices"][name]["rate_offset_wpm"] = offset_wpm
+        for table, own in _BESIDE.items():
+            for name, value in dict(stored.get(table, {})).items():
+                if name in stored["devices"]:
+                    stored["devices"][name][own] = value
         return _DEVICES.validate_python(stored["devices"])
     except FileNotFoundError:
         return {}
@@ -172,6 +179,11 @@ def set_camera(name: str, camera: Camera) -> None:
         devices[name] = devices[name].model_copy(update={"camera": camera})
 
 
+def set_language(name: str, language: str | None) -> None:
+    with _editing(name) as devices:
+        devices[name] = devices[name].model_copy(update={"language": language})
+
+
 def set_offsets(name: str, volume_offset: int, rate_offset_wpm: int) -> None:
     changes = {"volume_offset": volume_offset, "rate_offset_wpm": rate_offset_wpm}
     with _editing(name) as devices:
@@ -195,12 +207,14 @@ def _editing(paired: str | None = None, book: Book = "pairings") -> Iterator[dic
 
 
 def _stored(devices: dict[str, Pairing]) -> dict[str, object]:
-    """Release 0.1.0 refuses a field of a device that it does not know, and passes over one beside the devices."""
-    newer = {name: {"rate_offset_wpm", *([] if each.phone else ["phone"])} for name, each in devices.items()}
+    newer = {name: {*_BESIDE.values(), *([] if each.phone else ["phone"])} for name, each in devices.items()}
     return {
         "version": VERSION if any(each.phone for each in devices.values()) else VERSION_WITHOUT_PHONES,
         "devices": _DEVICES.dump_python(devices, exclude=newer),
-        "rate_offsets_wpm": {name: each.rate_offset_wpm for name, each in devices.items() if each.rate_offset_wpm},
+        **{
+            table: {name: value for name, each in devices.items() if (value := getattr(each, own))}
+            for table, own in _BESIDE.items()
+        },
     }
 
 

@@ -26,6 +26,7 @@ class Answer(Statement):
     kind: Kind
     by: Source  # whose words they are. A template's are the asker's, or the catalogue's
     words: str = ""
+    own_words: str = ""  # the same as the asker or the model put it, where that was not in English
     id: str | None = None  # the thing that the words name, if the catalogue has it
     yes: bool | None = None
     colours: tuple[str, ...] = ()

@@ -1,7 +1,12 @@
-"""What a barcode or a QR code holds."""
+"""What a barcode or a QR code holds, and which of it answers a question."""
 
+import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from firstsight.meaning.queries import Fact
+
+LONGEST = 300  # letters that are said. A QR code can hold an hour's speech
 
 
 class Symbol(str, Enum):
@@ -100,3 +105,41 @@ class Barcode:
     elements: tuple[tuple[Element, Day | str], ...] = ()
     network: Network | None = None  # and then the text is its name
     card: Card | None = None  # and then the text is that of its details
+
+
+_ANSWERING = {
+    Fact.EXPIRY: (Element.EXPIRY, Element.BEST_BEFORE, Element.SELL_BY),
+    Fact.DATE: (Element.EXPIRY, Element.BEST_BEFORE, Element.SELL_BY, Element.DUE, Element.MADE, Element.PACKED),
+    Fact.QUANTITY: (Element.KILOGRAMS, Element.POUNDS),
+}
+_ASKED = {Fact.PHONE: (Detail.PHONE,), Fact.LINK: (Detail.EMAIL, Detail.LINK), Fact.DATE: (Detail.START,)}
+
+
+def answers(code: Barcode, fact: Fact) -> bool:
+    """Whether one of its fields is that fact."""
+    if card := code.card:
+        secret = fact is Fact.PASSWORD and card.purpose is Purpose.SIGN_IN
+        return secret or any(detail in _ASKED.get(fact, ()) for detail, _ in card.details)
+    if fact in (Fact.PASSWORD, Fact.TITLE):
+        return code.network is not None
+    return any(element in _ANSWERING.get(fact, ()) for element, _ in code.elements)
+
+
+def elements_for(code: Barcode, asked: Fact | None) -> list[tuple[Element, Day | str]]:
+    wanted = _ANSWERING.get(asked, tuple(Element)) if asked else tuple(Element)
+    return [each for each in code.elements if each[0] in wanted][: len(Element)]
+
+
+def details_for(code: Barcode, card: Card, asked: Fact | None) -> list[tuple[Detail, Moment | str]]:
+    """A text that is withheld takes its details with it."""
+    narrow = asked and card.purpose is Purpose.CONTACT and answers(code, asked)
+    wanted = (Detail.NAME, *_ASKED[asked]) if asked and narrow else tuple(Detail)
+    return [each for each in card.details if each[0] in wanted and (code.text or isinstance(each[1], Moment))]
+
+
+def is_link(text: str) -> bool:
+    return bool(re.match(r"(?i)https?://\S+$|www\.\S+$", text))
+
+
+def plain(text: str) -> str:
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from firstsight.config import Camera, Settings
 from firstsight.meaning.exposure import Exposure
@@ -19,6 +19,11 @@ MAX_WORDS_CHARS = 500
 OLD_S = 30.0  # an answer from an older picture is said to be an earlier one
 
 
+class Run(NamedTuple):
+    language: str
+    words: str
+
+
 @dataclass(frozen=True)
 class Sentence:
     kind: Kind
@@ -29,6 +34,7 @@ class Sentence:
     refused: str | None = None  # on a refusal, its subject
     spoken: str = ""  # what Piper is given; the text if none is given
     phrases: tuple[str, ...] = ()  # the same in parts, where the voice may have a recording of each
+    runs: tuple[Run, ...] = ()  # the same by language, unless it is all English
     quoted: tuple[str | None, ...] = ()  # the printed words in it, for spelling. None stands for an unreadable one
     runs_on: bool = False  # it is print, and only an earlier sentence says so
     dates: bool = False  # it says only that what follows is old

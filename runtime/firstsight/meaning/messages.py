@@ -12,6 +12,7 @@ class Say(Enum):
     FAILED = auto()
     EARLIER = auto()
     VOICE_MISSING = auto()
+    LANGUAGE_MISSING = auto()
     GIVEN_UP = auto()  # strain, mode
 
     # The menu, and moving through an answer
@@ -39,6 +40,8 @@ class Say(Enum):
     NO_FRESH_PICTURE = auto()
     STREAM_ENDED = auto()
     PHONE_FAULT = auto()  # fault, of PHONE_FAULTS
+    PAGE = auto()  # label, of PAGE_LABELS
+    CLIP = auto()  # name and words, of one that the wearable says with no companion
 
     # How it is, and shutting down
     STATUS = auto()  # troubles, recording
@@ -107,6 +110,12 @@ PHONE_FAULTS = (
     *("ready", "no_companion", "not_sent", "unpaired", "bad_link", "replaced", "background", "may_sleep"),
     *("camera_refused", "camera", "facing", "photo", "microphone_refused", "microphone", "talk_cut", "no_words"),
     *("camera_asked", "microphone_asked", "sound", "copied", "not_copied", "saved", "nothing_to_keep"),
+)
+
+PAGE_LABELS = (
+    *("no_script", "conversation", "controls", "talk", "stop", "repeat", "flag", "asking", "question", "ask", "last"),
+    *("find", "guide", "about_photo", "use_camera", "choose", "text", "copy", "save", "mode", "speech", "reader"),
+    *("idle", "waiting", "answering", "streaming", "listening", "unconnected"),
 )
 
 

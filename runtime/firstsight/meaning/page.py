@@ -1,7 +1,7 @@
 """What was read from a picture or a file. `reading/` makes these, and a Language puts them into words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
 
@@ -56,6 +56,7 @@ class Row:
     followed: bool = False  # by another row of its block, or perhaps by the rest of its sentence
     typeset: bool = False  # a file spells it out, so the next row will not be long in coming
     unfinished: bool = False  # it ends a passage whose sentence is too long to wait for
+    language: str = field(default="", compare=False)  # its code, if its page shows that
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -144,6 +145,26 @@ class Mirrored:
     """The print that follows is seen from behind, or in a mirror."""
 
 
+class Script(Enum):
+    ARABIC = "arabic"
+    BENGALI = "bengali"
+    CHINESE = "chinese"  # or Japanese
+    DEVANAGARI = "devanagari"
+    HEBREW = "hebrew"
+    KOREAN = "korean"
+    TAMIL = "tamil"
+    THAI = "thai"
+    CYRILLIC = "cyrillic"
+    GREEK = "greek"
+
+
+@dataclass(frozen=True)
+class OtherScript:
+    """Print that no aim or light would make readable."""
+
+    script: Script
+
+
 @dataclass(frozen=True)
 class OverLimit:
     """A file is refused."""
@@ -152,9 +173,9 @@ class OverLimit:
     unit: Literal["megabytes", "megapixels", "pages"]
 
 
-Note = PageStart | Cut | Unread | Mirrored | Move | OverLimit  # said of the print, in our own words
-Found = PageStart | Row | Barcode | Cut | Unread | Mirrored
-Part = PageStart | Passage | Barcode | Cut | Unread | Mirrored  # of a reading, as it is spoken
+Note = PageStart | Cut | Unread | Mirrored | Move | OverLimit | OtherScript  # said of the print, in our own words
+Found = PageStart | Row | Barcode | Cut | Unread | Mirrored | OtherScript
+Part = PageStart | Passage | Barcode | Cut | Unread | Mirrored | OtherScript  # of a reading, as it is spoken
 
 
 @dataclass(frozen=True)
@@ -165,6 +186,7 @@ class Page:
     barcodes: tuple[Barcode, ...] = ()
     unread: frozenset[Unread] = frozenset()
     cut: frozenset[Edge] = frozenset()
+    scripts: tuple[OtherScript, ...] = ()
     mirrored: bool = False
     number: int = 1
     count: int = 1  # of its file's pages

@@ -1,8 +1,9 @@
-"""What is asked. A Language turns words into a Query."""
+"""What is asked. A Language turns words into a Query, whose own words are English."""
 
 from dataclasses import dataclass, field
 from enum import Enum
 
+from firstsight.meaning.rendering import Rendering
 from firstsight.meaning.scene import Bearing, Thing
 
 
@@ -78,6 +79,7 @@ class Target:
     among: tuple[Thing, ...] = ()  # the very ones meant, where a follow-up picks from several of a kind
     own: bool = field(default=False, compare=False)  # the asker called it theirs
     printed: bool = False  # it is a printed word, or a key that is known by one
+    other_names: tuple[str, ...] = field(default=(), compare=False)  # that it may have been taught by
 
 
 @dataclass(frozen=True)
@@ -94,3 +96,4 @@ class Query:
     genuine: bool = False  # it may ask whether a thing is real, which is never told of money
     otherwise: "Query | None" = None  # what it asks if the picture is not of money, or of clothes, after all
     unanswered: tuple[str, ...] = ()  # whatever else the request asked, in its own words
+    rendering: Rendering | None = field(default=None, compare=False)  # if it was asked in another language

@@ -213,6 +213,11 @@ class Observation(ModelStatement):
         return personal and self.of is not None and len(self.of.things) > 1
 
     @property
+    def typed(self) -> bool:
+        """Whether it can be told with none of the model's words, and so in any language."""
+        return self.kind != "predicate" and bool(self.claim.ids or self.claim.colours or self.kind == "light")
+
+    @property
     def kind(self) -> str:
         """Each has its own evidence, and its own judge."""
         if "choice" in self.evidence:  # from a closed set
@@ -290,6 +295,7 @@ class Remark(Enum):
     CANNOT_TELL_WHICH = auto()  # of the quotes before it is the one that was asked for
     CANNOT_TELL_WAY_UP = auto()
     CANNOT_COUNT = auto()
+    CANNOT_WORD = auto()  # the model has an answer, but only in another language
     WATCHING = auto()
     THERE_IS_TEXT = auto()
     UNREADABLE_TEXT = auto()

@@ -61,6 +61,7 @@ class Recording:
     whole: bool = True
     before: Heard = Heard()  # of a shorter part of it
     notes: Notes | None = None  # of the conversation that it may follow from
+    language: str = "en"
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from firstsight.meaning.queries import Fact, Intent, Query
 from firstsight.meaning.statements import Claim
 from firstsight.model import Completion, Prompt
 
-_BRIEFLY = "Give a very brief answer."
+_BRIEFLY, _BRIEFLY_IN = "Give a very brief answer.", "Give a very brief answer, in {}."
 _REPLY_TOKENS, _MOST_COLOURS = 12, 3
 
 _LEAD_IN = re.compile(
@@ -54,11 +55,12 @@ class Reply(NamedTuple):
     id: str | None
     claim: Claim
     least_probability: float
+    own_words: str = ""  # if it was not in English
 
 
 class Asking:
     def __init__(self, catalogue: Catalogue) -> None:
-        self._tongue = languages.tongue(languages.ENGLISH, catalogue)
+        self._tongue = languages.tongue(catalogue)
         self.names = languages.load(languages.ENGLISH).names(catalogue)
 
     def wanted(self, query: Query) -> Wanted:
@@ -82,9 +84,10 @@ class Asking:
         """The last words of "is this green tea"."""
         return match[1] if (match := _IS_THIS.fullmatch(query.question)) else ""
 
-    def prompt(self, question: str, print_: Sequence[str] = ()) -> Prompt:
+    def prompt(self, question: str, print_: Sequence[str] = (), tongue: str = languages.ENGLISH) -> Prompt:
         told = f"The text in the image is: {', '.join(print_)}\n" * bool(print_)
-        return Prompt(f"{told}{_asked(question)}\n{_BRIEFLY}", max_tokens=_REPLY_TOKENS)
+        briefly = _BRIEFLY if tongue == languages.ENGLISH else _BRIEFLY_IN.format(_english_name(tongue))
+        return Prompt(f"{told}{_asked(question)}\n{briefly}", max_tokens=_REPLY_TOKENS)
 
     def colour(self, question: str, thing: str) -> Prompt:
         return self.prompt(question or f"what color is the {thing}")
@@ -114,8 +117,14 @@ class Asking:
     def bare(self, words: str) -> str:
         return _LEAD_IN.sub("", words.replace("*", "").strip(), count=1).rstrip(".!?")
 
-    def reply(self, completion: Completion) -> Reply | None:
-        """None if it gives no answer."""
+    def reply(self, completion: Completion, tongue: str = languages.ENGLISH) -> Reply | None:
+        """None if it gives no answer. Another tongue is checked through its English, so all of it must have some."""
+        if isinstance(language := languages.chosen(tongue), languages.Translated):
+            own = completion.text.replace("*", "").strip(" \n.!")
+            english = language.in_english(own) if completion.finished else None
+            reply = self.reply(replace(completion, text=english)) if english else None
+            whole = reply and english and self.telling(reply.words) == self.telling(self.bare(english))
+            return reply._replace(own_words=own[0].lower() + own[1:]) if reply and whole else None
         words = self.bare(completion.text)
         if _NO_REPLY.fullmatch(words):
             return None
@@ -133,6 +142,12 @@ class Asking:
     def telling(self, words: str) -> list[str]:
         """Its words in small letters, less those that tell nothing."""
         return [word for word in re.findall(r"\w[\w']*", words.lower()) if word not in _SMALL_WORDS]
+
+
+def _english_name(tongue: str) -> str:
+    from babel import Locale
+
+    return str(Locale.parse(tongue).english_name)
 
 
 def _asked(question: str) -> str:

@@ -109,7 +109,7 @@ CONDITIONS = {
 
 class Prompts:
     def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue, self.tongue = catalogue, languages.tongue(languages.ENGLISH, catalogue)
+        self._catalogue, self.tongue = catalogue, languages.tongue(catalogue)
         self._names = languages.load(languages.ENGLISH).names(catalogue)
 
     def about(self, sighting: Sighting) -> list[Prompt]:

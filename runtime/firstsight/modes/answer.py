@@ -15,6 +15,7 @@ from firstsight.modes.answering import choosing, colours, evidence, naming
 from firstsight.modes.answering.declining import no_answer
 from firstsight.modes.answering.lettering import lettering_of
 from firstsight.modes.context import Context, Step
+from firstsight.policy.answers import FOREIGN
 
 _OPEN_TO_ALL = (Intent.DESCRIBE, Intent.IDENTIFY, Intent.OPEN, Intent.VERIFY, Intent.COLOUR)
 _PRINT_WORTH = 1.3  # since print that does not answer is still true
@@ -140,7 +141,9 @@ def _unanswered(context: Context, query: Query, proposed: Sequence[Answer]) -> I
     name = lettering.passage(lettering.name()) or (lettering.label.passage if wanted is Wanted.THING else None)
     if passage := name if of_its_name else next(agreed, None):
         yield Quote(passage, Opening.FIRST if by_label else Opening.LARGEST)
-    if not context.policy.signs.dose_of_medicine:  # a medicine's label ends with its caution
+    if not passage and wanted is Wanted.OTHER and FOREIGN in map(context.policy.forbidden, proposed):
+        yield Notice(Remark.CANNOT_WORD)  # no better picture would help
+    elif not context.policy.signs.dose_of_medicine:  # a medicine's label ends with its caution
         yield replace(no_answer(context, by_label), lead=Lead.NO_MORE if passage else Lead.CANNOT_TELL)
 
 

@@ -9,6 +9,7 @@ from threading import Event
 import numpy as np
 
 from firstsight.meaning.events import Dropped, Handover, Request, Seen, Sentence, Tick, Unmetered
+from firstsight.meaning.rendering import Rendering
 from firstsight.meaning.scene import Box
 from firstsight.meaning.statements import Sighting, Statement
 from firstsight.modes.sightings import sightings_in
@@ -44,6 +45,8 @@ class Context:
 
     def __init__(self, request: Request, tools: Tools, wearer: Wearer, cancel: Event) -> None:
         self.request, self.tools, self.view = request, tools, View(request, tools, wearer, cancel)
+        self.listener = tools.listener(request.settings.language)
+        self.rendering: Rendering | None = None  # of its words, once they are understood
         self.memory = Memory(tools.policy(request.settings))
         if stream := request.stream:
             self.memory = tools.streams.setdefault(stream.id, self.memory)

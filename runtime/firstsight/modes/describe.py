@@ -41,12 +41,11 @@ def describe(context: Context, query: Query) -> Iterator[Step]:
         settings = [] if close_up else [Surroundings(each) for each in scene.things if each.role == "setting"][:1]
         yield from settings
         said |= bool(settings)
-        yield Handover(to_model=policy.shares_tongue)
-        if policy.shares_tongue:
-            in_order = policy.headline(sightings_in(context.view.handle.scene or scene, policy.catalogue))
-            said |= yield from details(context, in_order, placed=bool(settings or close_up))
+        yield Handover()
+        in_order = policy.headline(sightings_in(context.view.handle.scene or scene, policy.catalogue))
+        said |= yield from details(context, in_order, placed=bool(settings or close_up))
         if label is None:
-            yield Handover(to_model=policy.shares_tongue)  # others' first sentences matter more
+            yield Handover()  # others' first sentences matter more
             yield from _text_in(context.view.label)
     if label and label.has_print and not label.passage and (labelled or not said):
         yield Notice(Remark.UNREADABLE_TEXT)

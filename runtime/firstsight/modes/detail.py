@@ -27,13 +27,16 @@ class _Line:
 
 def details(context: Context, headline: Sequence[Sighting], placed: bool = False) -> Generator[Step, None, bool]:
     """A sentence for each thing, then one for the setting unless it is `placed`. Returns whether any may be said."""
-    setting = [] if placed else [_Line([prompts.SETTING], Impression)]
-    if all(each.id == SOMETHING for each in headline):
+    english, about = context.policy.hears_english, context.tools.prompts
+    setting = [_Line([prompts.SETTING], Impression)] if english and not placed else []
+    if english and all(each.id == SOMETHING for each in headline):
         return (yield from _together(context, [_Line([prompts.GUESS], Guess)])) or (
             yield from _together(context, setting)
         )
     things = filter(context.policy.elaborable, headline)
-    lines = [_Line(context.tools.prompts.about(each), _detail_of(each, context)) for each in things] + setting
+    # Of all that the model may tell of a thing, only its colour can be said in any language.
+    asked = {each: [one for one in about.about(each) if english or one == about.colour(each)] for each in things}
+    lines = [_Line(wanted, _detail_of(each, context)) for each, wanted in asked.items()] + setting
     # The first goes alone, to be ready sooner. The rest are decoded side by side while it is spoken.
     if said := (yield from _together(context, lines[:1])):
         yield Handover()  # so others' first sentences need not wait for them

@@ -21,7 +21,7 @@ from firstsight.modes.context import Context
 from firstsight.modes.outcome import WordsTooLong
 from firstsight.policy.subjects import admitted, cautioned, subject_of
 from firstsight.view import Unusable, View
-from firstsight.view.tools import Tools
+from firstsight.view.tools import Listener
 
 _OF_PRINT = (Intent.READ, Intent.LOOK_UP, Intent.WAY_UP)
 _OF_PLACES = (Intent.FIND, Intent.SIDES)
@@ -41,11 +41,11 @@ class Asked(NamedTuple):
     bygone: bool = False  # it is of the earlier picture, and the camera may be on something else by now
 
 
-def follow_up(words: str, history: History, tools: Tools) -> FollowUp | None:
+def follow_up(words: str, history: History, listener: Listener, catalogue: Catalogue) -> FollowUp | None:
     """None if there are no words."""
-    if isinstance(tools.language, Conversing):
-        return tools.language.follow_up(words, history, tools.understanding, tools.catalogue)
-    query = tools.understanding.question(words)
+    if isinstance(listener.language, Conversing):
+        return listener.language.follow_up(words, history, listener.understanding, catalogue)
+    query = listener.understanding.question(words)
     return FollowUp(query, Tie.TIGHT if query.intent is Intent.MORE else Tie.NONE) if query else None
 
 
@@ -59,7 +59,7 @@ def settled(follow: FollowUp, history: History) -> bool:
 
 def understand(context: Context) -> Asked | None:
     """If it is about the earlier picture, the context is turned to that."""
-    request, tools = context.request, context.tools
+    request, listener = context.request, context.listener
     if len(request.words) > MAX_WORDS_CHARS:
         raise WordsTooLong(f"the words are over the limit of {MAX_WORDS_CHARS} characters")
     earlier = request.earlier() if request.earlier else None
@@ -68,8 +68,8 @@ def understand(context: Context) -> Asked | None:
     with context.view.timed("route"):
         if request.mode != "ask":
             sought = request.mode == "find"
-            return Asked(tools.understanding.sought(request.words) if sought else Query(Intent(request.mode)))
-        if not (follow := follow_up(request.words, history, tools)):
+            return Asked(listener.understanding.sought(request.words) if sought else Query(Intent(request.mode)))
+        if not (follow := follow_up(request.words, history, listener, context.tools.catalogue)):
             return None
     if not earlier:
         return Asked(follow.query, follow.missing)
@@ -113,7 +113,7 @@ def _of_the_new(context: Context, follow: FollowUp) -> Asked:
         # A signal is easily missed, so only something plainly new lifts a refusal.
         plain = any(each.held or (each.role == "subject" and each.support is Support.SURE) for each in things)
         if not _among(query, things, catalogue) and (plain or not refused):
-            query = (follow_up(context.request.words, History(), context.tools) or follow).query
+            query = (follow_up(context.request.words, History(), context.listener, catalogue) or follow).query
     return Asked(_unpinned(query))
 
 

@@ -66,7 +66,7 @@ def look_up(context: Context, query: Query) -> Iterator[Step]:
 
 def _remedy(context: Context, page: Page) -> Iterator[Step]:
     """What would bring more print into view. A page is all there, but a thing in the hand has other sides."""
-    if page.cut or page.unread:
+    if page.cut or page.unread or page.scripts:
         yield from gaps(page)
     if not page.cut and not shows_a_page(context):
         yield Notice(Remark.TURN_IT_ROUND)
@@ -75,7 +75,8 @@ def _remedy(context: Context, page: Page) -> Iterator[Step]:
 def _without_print(context: Context, page: Page) -> Iterator[Step]:
     """What is in view tells the asker whether to turn the thing round, or to aim elsewhere."""
     yield from (PrintNote(code, context.view.taught.name_of(code)) for code in page.barcodes)
-    if page.unread:
+    if page.unread or page.scripts:
+        yield from map(PrintNote, page.scripts)
         yield from (Notice(Remark.UNREADABLE_TEXT) if each is Unread.PRINT else PrintNote(each) for each in page.unread)
         return
     context.view.check()  # only now, because a page of fine print can pass for a blank one

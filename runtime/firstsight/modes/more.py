@@ -39,6 +39,7 @@ from firstsight.view import Unusable
 
 FACTS = 5  # in an answer, which ends with the sentence that reaches this many
 _IN_A_SENTENCE, _FIRST_THINGS, _SUBJECTS = 3, 2, 3
+_IN_WORDS = (Aspect.MATERIAL, Aspect.DOING, Aspect.FACE, Aspect.WHERE)  # the model's own
 
 Angle = tuple[Sighting | None, Aspect]  # None stands for the scene
 
@@ -153,10 +154,10 @@ def _described(
     context: Context, asked: Sequence[Angle], least: Support, garment: Target | None = None
 ) -> Iterator[Step]:
     policy = context.policy
-    if not policy.shares_tongue:
-        return
     yield Handover()
     for of, aspect in asked:
+        if aspect in _IN_WORDS and not policy.hears_english:
+            continue
         judged = [replace(each, support=policy.support(each)) for each in observed(context, of, aspect)]
         wanted = [each for each in judged if each.support >= least and _is_of(garment, each, context)]
         news = Told(context).news(sorted(wanted, key=_worth, reverse=True))[:_IN_A_SENTENCE]

@@ -85,6 +85,7 @@ def gaps(page: Page) -> Iterator[PrintNote]:
     if page.cut:
         yield PrintNote(Cut(page.cut))
     yield from (PrintNote(each) for each in Unread if each in page.unread and each is not Unread.BARCODE)
+    yield from map(PrintNote, page.scripts)
 
 
 def offer(page: Page, passages: Sequence[Passage], more: bool) -> Iterator[Notice]:

@@ -10,8 +10,10 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from firstsight import protocol
+from firstsight import config, languages, protocol
+from firstsight.languages import Language
 from firstsight.link import Receiver, pairings
+from firstsight.link.watched import Watched
 from firstsight.phone.cookies import Cookies, body_of
 from firstsight.phone.line import NUDGE, Line, event
 from firstsight.phone.server import Server
@@ -29,6 +31,11 @@ class Exchange:
     def __init__(self, receiver: Receiver, server: Server) -> None:
         self._receiver, self.cookies = receiver, Cookies(server, "pairings")
         self._lines: dict[str, Line] = {}
+        self.settings = Watched(config.settings_path(), config.load_settings)
+
+    def language_of(self, caller: tuple[str, str] | None) -> Language:
+        pairing = self.cookies.pairing(*caller) if caller else None
+        return languages.chosen((pairing and pairing.language) or self.settings.current().language)
 
     async def choose_speaker(self, request: web.Request) -> web.Response:
         device, _ = self._caller(request)
@@ -78,9 +85,12 @@ class Exchange:
     async def _pass_down(self, line: Line, response: web.StreamResponse) -> None:
         pairing = self.cookies.pairing(line.device, line.credential)
         hello = {"screen_reader": bool(pairing and pairing.phone and pairing.phone.screen_reader)}
-        await response.write(event("hello", json.dumps(hello).encode()))
+        told = self.language_of((line.device, line.credential)).code
+        await response.write(event("hello", json.dumps(hello | {"language": told}).encode()))
         nudges_s = NUDGES_S
         while not line.is_spent:
+            if line.open and told != (code := self.language_of((line.device, line.credential)).code):
+                await response.write(event("language", (told := code).encode()))
             messages = await line.take(nudges_s[0] if nudges_s else RECHECK_S)
             unsent, nudges_s = (messages, NUDGES_S) if messages else (NUDGE * bool(nudges_s), nudges_s[1:])
             if line.open and not self.cookies.pairing(line.device, line.credential):

@@ -1,6 +1,5 @@
 """Phones as a link of the hub's."""
 
-from firstsight.languages import Language
 from firstsight.link import Receiver
 from firstsight.phone.exchange import Exchange
 from firstsight.phone.server import Server
@@ -12,13 +11,13 @@ class PhoneLink:
 
     narrow = False
 
-    def __init__(self, host: str, port: int, language: Language, say: Speaker) -> None:
-        self._language, self._say, self._server = language, say, Server(host, port)
+    def __init__(self, host: str, port: int, say: Speaker) -> None:
+        self._say, self._server = say, Server(host, port)
         self.address = self._server.address
         self.address.note()
 
     def start(self, receiver: Receiver) -> None:
-        self._server.start(make_site(Exchange(receiver, self._server), self._language, self._say))
+        self._server.start(make_site(Exchange(receiver, self._server), self._say))
 
     def send(self, device: str, channel: str, payload: bytes) -> None:
         """A phone that has not spoken has no line to be reached on."""

@@ -13,13 +13,12 @@ import jinja2
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from firstsight import config, protocol
+from firstsight import languages, protocol
 from firstsight.config import Settings
 from firstsight.dialogue import menu
 from firstsight.languages import Language
-from firstsight.link.watched import Watched
 from firstsight.meaning.events import MAX_WORDS_CHARS, Utterance
-from firstsight.meaning.messages import PHONE_FAULTS, Message, Say
+from firstsight.meaning.messages import PAGE_LABELS, PHONE_FAULTS, Message, Say
 from firstsight.meaning.wishes import MAX_TALK_S
 from firstsight.phone.exchange import Exchange
 
@@ -41,15 +40,15 @@ _HEADERS = {
 }
 
 
-def make_site(exchange: Exchange, language: Language, say: Speaker) -> web.Application:
-    """A GET gives what is the same for everyone. All else is a POST."""
+def make_site(exchange: Exchange, say: Speaker) -> web.Application:
+    """A GET gives what is the same for everyone who speaks one language. All else is a POST."""
     site = web.Application(middlewares=[_guard])
     site.on_response_prepare.append(_add_headers)
-    site.router.add_get("/", _constant(_page(language), "text/html"))
+    site.router.add_get("/", _pages(exchange))
     for file in files("firstsight.phone").joinpath("static").iterdir():
         if kind := _TYPES.get(PurePath(file.name).suffix):
             site.router.add_get(f"/{file.name}", _constant(file.read_bytes(), kind))
-    site.router.add_get(f"/notice/{{name:{'|'.join(PHONE_FAULTS)}}}", _notices(say))
+    site.router.add_get(f"/notice/{{name:{'|'.join(PHONE_FAULTS)}}}", _notices(say, exchange))
     site.router.add_post("/pair", exchange.cookies.pair)
     site.router.add_post("/speaker/{speaker:piper|reader}", exchange.choose_speaker)
     site.router.add_post("/down", exchange.down)
@@ -57,15 +56,34 @@ def make_site(exchange: Exchange, language: Language, say: Speaker) -> web.Appli
     return site
 
 
+def _language(request: web.Request, exchange: Exchange) -> Language:
+    """A browser may keep its cookie back from a page that is opened by a link, so the page can ask by name too."""
+    asked, caller = request.query.get("language", ""), exchange.cookies.caller(request)
+    return languages.chosen(asked) if asked in languages.codes() else exchange.language_of(caller)
+
+
+def _pages(exchange: Exchange) -> Handler:
+    async def give(request: web.Request) -> web.Response:
+        return web.Response(body=_page(_language(request, exchange)), content_type="text/html", charset="utf-8")
+
+    return give
+
+
+@functools.cache
 def _page(language: Language) -> bytes:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("firstsight.phone", "static"), autoescape=True, undefined=jinja2.StrictUndefined
     )
     notices = {fault: language.words(Say.PHONE_FAULT(fault=fault)) for fault in PHONE_FAULTS}
     entries = {entry: language.words(Say.ENTRY(entry=entry)) for entry in get_args(menu.Entry)}
+    labels = {label: language.words(Say.PAGE(label=label)) for label in PAGE_LABELS}
     values = {"notices": notices, "menu": entries, "max_chars": MAX_WORDS_CHARS, "max_talk_s": MAX_TALK_S}
     recording = {entry: entries[entry] for entry in ("pause recording", "resume recording")}
-    return templates.get_template("index.html").render(values, recording=recording).encode()
+    return (
+        templates.get_template("index.html")
+        .render(values, recording=recording, labels=labels, language=language.code)
+        .encode()
+    )
 
 
 def _constant(body: bytes, kind: str) -> Handler:
@@ -75,18 +93,19 @@ def _constant(body: bytes, kind: str) -> Handler:
     return give
 
 
-def _notices(say: Speaker) -> Handler:
+def _notices(say: Speaker, exchange: Exchange) -> Handler:
     """Each is voiced once, and one at a time, so that asking for them cannot keep the companion busy."""
-    settings, voice = Watched(config.settings_path(), config.load_settings), ThreadPoolExecutor(1, "notices")
+    voice = ThreadPoolExecutor(1, "notices")
 
-    @functools.lru_cache(maxsize=len(PHONE_FAULTS))
+    @functools.lru_cache(maxsize=len(PHONE_FAULTS) * len(languages.codes()))
     def voiced(name: str, settings: Settings) -> bytes:
         audio = say(Say.PHONE_FAULT(fault=name), settings).audio
         return protocol.Chunk(index=0, rate_hz=audio.rate_hz, pcm=audio.pcm).encode()
 
     async def give(request: web.Request) -> web.Response:
         loop, name = asyncio.get_running_loop(), request.match_info["name"]
-        return web.Response(body=await loop.run_in_executor(voice, voiced, name, settings.current()))
+        settings = exchange.settings.current().model_copy(update={"language": _language(request, exchange).code})
+        return web.Response(body=await loop.run_in_executor(voice, voiced, name, settings))
 
     return give
 

@@ -16,6 +16,7 @@ from firstsight.policy.subjects import refusal_of
 # Print may hold these, and a model's own words may not.
 _OF_PRINT = frozenset({Topic.NAME, Topic.PRINT, Topic.COUNT, Topic.PERSONAL, Topic.DIRECTION, Topic.DISTANCE})
 _EVEN = 0.5
+FOREIGN = "another language"
 
 
 def chance(record: Record, statement: Answer) -> float:
@@ -62,7 +63,11 @@ def forbidden(record: Record, statement: Answer) -> str | None:
     ):
         return "print that needs its caution"
     typed = statement.id or not statement.words
-    return "another language" if statement.by == "model" and not (record.shares_tongue or typed) else None
+    return FOREIGN if _is_foreign(record, statement) and not typed else None
+
+
+def _is_foreign(record: Record, statement: Answer) -> bool:
+    return statement.by == "model" and not (record.shares_tongue and (statement.own_words or record.hears_english))
 
 
 def refusal(record: Record, statement: Answer) -> Refusal | None:
@@ -83,5 +88,9 @@ def answer(record: Record, statement: Answer) -> Iterator[Statement | Dropped]:
     elif statement.passage and level is not Support.SURE:  # what is in doubt is whether it answers
         yield from quote(record, Quote(statement.passage))
     else:
-        foreign = statement.by == "model" and not record.shares_tongue  # so it goes by its id
-        yield replace(statement, support=level, words="" if foreign else statement.words)
+        by_its_id = _is_foreign(record, statement)
+        yield (
+            replace(statement, support=level, words="", own_words="")
+            if by_its_id
+            else replace(statement, support=level)
+        )

@@ -66,7 +66,8 @@ def objection(record: Record, statement: ModelStatement) -> str | None:
         return "unsure"
     if statement.unwitnessed:
         return "not seen"
-    if not record.shares_tongue:
+    typed = statement.typed if isinstance(statement, Observation) else isinstance(statement, Detail) and claim.colours
+    if not (record.hears_english or typed):
         return "another language"
     return "not in the pixels" if isinstance(statement, Detail) and statement.in_pixels is False else None
 

@@ -33,6 +33,11 @@ class Record:
         self.quoting = False  # the last thing said was print
         self._said: set[Statement] = set()
 
+    @property
+    def hears_english(self) -> bool:
+        """Whether the model's English may be said. All but a short answer is asked for in that."""
+        return self.shares_tongue and self.trust.tongue == languages.ENGLISH
+
     def restricted(self, thing: str) -> bool:
         return self.catalogue.has(thing, *RESTRICTED)
 

@@ -161,6 +161,7 @@ class Text(_Message):
     kind: Literal["headline", "detail", "notice"]
     text: str
     spoken: str = ""  # what the voice is given
+    runs: tuple[tuple[str, str], ...] | None = None  # for a client with a screen: the same by language, unless English
     source: Literal["template", "ocr", "model"] = "template"
     hedged: bool = False
     refused: str | None = None  # on a refusal, its subject

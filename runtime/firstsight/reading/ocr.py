@@ -16,6 +16,7 @@ from firstsight.engines.onnx import open_session, trim_heap
 from firstsight.languages.printed import PrintLanguage
 from firstsight.reading.lines import Line, Strip, strip_of
 from firstsight.reading.marks import Marks
+from firstsight.reading.scripts import Scripts
 from firstsight.reading.spelling import Guess, Speller
 
 GRAIN_PX = 32  # the detector takes sides that are multiples of this
@@ -33,7 +34,7 @@ class Ocr:
         self._recogniser = open_session(models / "PP-OCRv6_rec_small.onnx", arena=False)
         characters = self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines()
         self._speller = Speller(characters, self.language.misreadings)
-        self.marks = Marks()
+        self.marks, self.scripts = Marks(), Scripts()
 
     def print_map(self, image: np.ndarray) -> np.ndarray:
         """For each pixel of an RGB image, how likely it is to lie in the core of a line of print, out of 255."""

@@ -14,7 +14,7 @@ from firstsight.config import Camera
 from firstsight.languages.printed import PrintLanguage
 from firstsight.meaning.barcode import Barcode
 from firstsight.meaning.displays import Display
-from firstsight.meaning.page import Cut, Found, Label, Mirrored, Move, Page, PageStart, Row, Unread
+from firstsight.meaning.page import Cut, Found, Label, Mirrored, Move, OtherScript, Page, PageStart, Row, Unread
 from firstsight.reading.banknotes import Inscription, inscriptions_on
 from firstsight.reading.digits import Digits
 from firstsight.reading.framing import moves_for
@@ -118,6 +118,9 @@ class Reader:
             return [Unread.COSTLY_PAGE if isinstance(error, CostlyPage) else Unread.PAGE]
 
     def _read(self, frame: Frame, cancel: Event | None, proven: set[Glyph]) -> Iterator[Found]:
+        return self.printed.in_languages(self._found(frame, cancel, proven))
+
+    def _found(self, frame: Frame, cancel: Event | None, proven: set[Glyph]) -> Iterator[Found]:
         """A display goes first, and the print is then read without it."""
         sheet_of = partial(Sheet, self._ocr, cancel=cancel or Event(), proven=proven)
         sheet = sheet_of(frame)
@@ -150,6 +153,7 @@ def _page_of(findings: Iterable[Found], number: int = 1, count: int = 1) -> Page
         barcodes=tuple(each for each in found if isinstance(each, Barcode)),
         unread=frozenset(each for each in found if isinstance(each, Unread)),
         cut=frozenset(edge for each in found if isinstance(each, Cut) for edge in each.edges),
+        scripts=tuple(each for each in found if isinstance(each, OtherScript)),
         mirrored=Mirrored() in found,
         number=number,
         count=count,

@@ -1,6 +1,7 @@
 """One picture from its first words to its last. Rows are given as soon as their place in the order is certain."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -10,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from firstsight.errors import Cancelled
-from firstsight.meaning.page import Cut, Edge, Found, Mirrored, Row, Unread, around
+from firstsight.meaning.page import Cut, Edge, Found, Mirrored, OtherScript, Row, Script, Unread, around
 from firstsight.reading import gutters
 from firstsight.reading.barcodes import Codes, codes_in
 from firstsight.reading.edges import cut_edges
@@ -20,6 +21,7 @@ from firstsight.reading.lines import Line
 from firstsight.reading.ocr import Ocr
 from firstsight.reading.pose import Pose
 from firstsight.reading.rows import RowReader
+from firstsight.reading.scripts import by_letters
 from firstsight.reading.survey import Survey
 from firstsight.reading.text_layer import TextLayer
 from firstsight.vision.frame import Frame
@@ -37,7 +39,7 @@ _PLAIN = 0.9  # the recogniser's confidence in a line
 class Sheet:
     def __init__(self, ocr: Ocr, frame: Frame, cancel: Event, proven: set[Glyph]) -> None:
         """`proven` is shared by the pages of a file."""
-        self._frame, self._cancel = frame, cancel
+        self._ocr, self._frame, self._cancel = ocr, frame, cancel
         image = np.array(frame.image)
         self._layer = layer = TextLayer(ocr, image, frame.typeset or Typeset(), proven)
         self._known, self._drawn = layer.known, set(layer.known)  # a line that the ink belies keeps its place
@@ -221,11 +223,22 @@ class Sheet:
         yield from self._codes.found
         if len(self._survey.lines) > MAX_LINES:
             self._unread.add(Unread.EXCESS)
+        scripts = self._other_scripts()
+        yield from (OtherScript(script) for script, _ in Counter(scripts.values()).most_common(1))
+        # No aim would make those readable.
+        self._held = {number: held for number, held in self._held.items() if scripts.keys().isdisjoint(held[1])}
         if self._held:
             self._unread.add(Unread.PRINT)
         yield from sorted(self._unread)
         if not self._legible:
             yield from self._cut([line for _, lines in self._held.values() for line in lines])
+
+    def _other_scripts(self) -> dict[Line, Script]:
+        """A line that was read plainly tells its script by its letters. The largest of the rest tell by their looks."""
+        plain = {line for line in self._numbers if line in self._known or self._rows.legibility(line) >= _PLAIN}
+        lettered = {line: script for line in plain if (script := by_letters(self._rows.text_of(line)))}
+        rest = sorted((line for line in self._numbers if line not in plain), key=lambda line: -line.prominence)
+        return lettered | self._ocr.scripts.by_looks(self._survey.image, rest[:_SIGN_LINES])
 
 
 def is_legible(row: Row) -> bool:

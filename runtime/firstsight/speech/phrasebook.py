@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-INDEX, SAMPLES = FILES = "phrases.npz", "phrases.npy"  # the samples stay on the disk until they are said
+FILES = "phrases.npz", "phrases.npy"  # an index, and the samples, which stay on the disk until they are said
 
 _LEADS_ON = "…"
 
@@ -35,12 +35,12 @@ def lead_key(lead: str) -> str:
     return key(lead) + _LEADS_ON
 
 
-def save(folder: Path, recordings: Mapping[str, Recording], pace: Pace) -> None:
+def save(folder: Path, recordings: Mapping[str, Recording], pace: Pace, files: Sequence[str] = FILES) -> None:
     """A phrase or a lead goes under its key, and a whole sentence under its own text."""
     samples = [each.samples for each in recordings.values()]
-    np.save(folder / SAMPLES, (np.concatenate(samples).clip(-1, 1) * 32767).astype(np.int16))
+    np.save(folder / files[1], (np.concatenate(samples).clip(-1, 1) * 32767).astype(np.int16))
     np.savez(
-        folder / INDEX,
+        folder / files[0],
         pace=np.array(pace),
         keys=np.array(list(recordings)),
         ends=np.cumsum(list(map(len, samples))),

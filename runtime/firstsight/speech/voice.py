@@ -1,7 +1,8 @@
 """Piper, at the listener's rate and volume."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from firstsight import languages
 from firstsight.config import Settings
 from firstsight.engines.onnx import open_session, trim_heap
 from firstsight.errors import FirstsightError
-from firstsight.languages import Language
+from firstsight.languages import Language, Sounds
 from firstsight.meaning.events import Audio
 from firstsight.speech import espeak
 from firstsight.speech.phrasebook import Pace, Phrasebook
@@ -32,6 +33,25 @@ def sounding(samples: np.ndarray, rate_hz: int) -> slice:
     return slice(max(loud[0] - margin, 0), loud[-1] + margin) if len(loud) else slice(0, 0)
 
 
+class _Borrowed(PiperVoice):
+    nearest: Mapping[str, str]
+
+    def phonemize(self, text: str) -> list[list[str]]:
+        return [[new for each in own for new in self.nearest.get(each, each)] for own in super().phonemize(text)]
+
+
+def language_of(piper: PiperVoice) -> str:
+    return piper.config.espeak_voice.partition("-")[0]
+
+
+def sounding_as(piper: PiperVoice, sounds: Sounds) -> PiperVoice:
+    """A voice of one language, given the phonemes of another. It has a foreigner's accent."""
+    config = replace(piper.config, espeak_voice=sounds.espeak)
+    borrowed = _Borrowed(session=piper.session, config=config, espeak_data_dir=piper.espeak_data_dir)
+    borrowed.nearest = sounds.borrowed
+    return borrowed
+
+
 class Voice:
     def __init__(self, model: Path, language: Language | None = None, phrasebook: Phrasebook | None = None) -> None:
         data = espeak.data_folder()
@@ -40,12 +60,21 @@ class Voice:
             self._piper = PiperVoice(session=open_session(model, arena=False), config=config, espeak_data_dir=data)
         except Exception as error:
             raise FirstsightError(f"{model} is not a Piper voice with its .json beside it: {error}") from error
-        self._language, self._phrasebook = language or languages.load(), phrasebook
-        self.rate_hz = config.sample_rate
+        self.language, self.rate_hz = language_of(self._piper), config.sample_rate
+        self._timed_on, self._phrasebook = language, phrasebook
+
+    def lent(self, sounds: Sounds, phrasebook: Phrasebook | None) -> "Voice":
+        """To a language that has no voice of its own. It keeps its pace."""
+        voice = copy(self)
+        voice._piper, voice._phrasebook, voice.pace = sounding_as(self._piper, sounds), phrasebook, self.pace
+        return voice
 
     @cached_property
     def pace(self) -> Pace:
-        return self._phrasebook.pace if self._phrasebook else Pace(*map(self._wpm, self._language.pace))
+        if self._phrasebook:
+            return self._phrasebook.pace
+        own = self.language if self.language in languages.codes() else languages.ENGLISH
+        return Pace(*map(self._wpm, (self._timed_on or languages.chosen(own)).pace))
 
     def speak(self, text: str, settings: Settings, phrases: Sequence[str] = ()) -> Audio:
         """Only a headline has `phrases`."""

@@ -107,7 +107,7 @@ def from_version_1(stored: dict[str, Any], medicine: bool) -> Print:
     seen = TypeAdapter(Lettering).validate_python(stored)
     if not seen.words:
         return Print(barcode=seen.barcode)
-    if medicine or languages.of_print(languages.ENGLISH).is_a_medicines(" ".join(seen.words)):
+    if medicine or languages.of_print().is_a_medicines(" ".join(seen.words)):
         return Print(outdated=True)
     return print_of(seen, _UPGRADE_SALT, medicine=False)
 

@@ -161,7 +161,8 @@ def _stamp_of(owner: Owner) -> tuple[object, ...]:
 
 def _answers(thing: OwnThing, target: Target) -> bool:
     """To all of the request, so that "the cake with no nuts" is not answered by "my cake"."""
-    return sorted(store.key_of(" ".join((target.words, *target.qualifiers)))) == sorted(store.key_of(thing.name))
+    names = (" ".join((target.words, *target.qualifiers)), *target.other_names)
+    return any(sorted(store.key_of(name)) == sorted(store.key_of(thing.name)) for name in names)
 
 
 def _bearer(number: str, things: Sequence[OwnThing]) -> OwnThing | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from firstsight.languages import ENGLISH
 from firstsight.meaning.catalogue import built_in
 from firstsight.meaning.events import Done, Dropped, Event, Handover, Request, Seen, Sentence, Utterance
 from firstsight.meaning.scene import Scene, Thing
@@ -32,6 +33,8 @@ class Take:
         # A frame sent to be read, or asked about, shows the very text that was not to be kept.
         keeps_frame = session.frames and (session.text or request.mode not in ("read", "ask", "more"))
         self.frame = request.image if keeps_frame and isinstance(request.image, bytes) else None
+        # An older release replays a scene only if it knows all of its settings.
+        unkept = PRIVATE_SETTINGS | ({"language"} if request.settings.language == ENGLISH else set())
         self.record = Record(
             session_id=session.id,
             bundle=bundle_identity,
@@ -43,7 +46,7 @@ class Take:
             attempt_id=session.attempt_id,
             camera=request.camera,
             exposure=request.exposure,
-            settings=request.settings.model_dump(exclude=PRIVATE_SETTINGS),
+            settings=request.settings.model_dump(exclude=unkept),
             health=health,
             frame=f"{uuid.uuid4().hex}.jpg" if self.frame else None,
         )

@@ -1,8 +1,10 @@
 """Short answers, and what to do when there is none."""
 
+from firstsight.languages import ENGLISH, quoting, runs
 from firstsight.languages.english.grammar import capitalised, listed, with_article
 from firstsight.languages.english.names import Names
 from firstsight.languages.english.notices import notice
+from firstsight.languages.printed import PrintLanguage
 from firstsight.meaning.answers import Answer, Hindrance, Kind, Lead, NoAnswer
 from firstsight.meaning.events import Sentence
 
@@ -18,11 +20,14 @@ _LEADS = {Lead.CANNOT_TELL: "I can't tell. ", Lead.NO_MORE: "I can't tell more. 
 _YES_OR_NO = {(True, False): "Yes.", (True, True): "Probably.", (False, False): "No.", (False, True): "Probably not."}
 
 
-def sentence(statement: Answer | NoAnswer, names: Names) -> Sentence:
+def sentence(statement: Answer | NoAnswer, names: Names, of_print: PrintLanguage) -> Sentence:
     if isinstance(statement, NoAnswer):
         thing = f"the {names.name(statement.thing)}" if statement.thing else "it"
         return notice(_LEADS[statement.lead] + _REMEDIES[statement.hindrance].format(thing))
     hedged, words = statement.hedged, _words(statement, names)
+    quoted = tuple(words.split()) if statement.passage else ()
+    if statement.passage and (language := quoting.language_of(statement.passage, of_print)) not in ("", ENGLISH):
+        words = runs.run(language, words, of_print.spoken_in(language, words))
     if statement.yes is not None:
         text = _YES_OR_NO[statement.yes, hedged]
     elif statement.named and statement.about:
@@ -30,7 +35,6 @@ def sentence(statement: Answer | NoAnswer, names: Names) -> Sentence:
         text = f"The {name} {'may be' if hedged else verb} {words}."
     else:
         text = f"Possibly {words}." if hedged else f"{capitalised(words)}."
-    quoted = tuple(words.split()) if statement.passage else ()
     return Sentence("headline", statement.by, text, statement.about, hedged, quoted=quoted)
 
 

@@ -6,11 +6,25 @@ from firstsight.languages.english import spelling
 from firstsight.languages.english.misreadings import pronounceable
 from firstsight.languages.english.numbers import spoken
 from firstsight.languages.english.numbers.times import MONTHS
-from firstsight.meaning.barcode import Barcode, Card, Day, Detail, Element, Moment, Network, Purpose, Symbol
+from firstsight.meaning.barcode import (
+    LONGEST,
+    Barcode,
+    Card,
+    Day,
+    Detail,
+    Element,
+    Moment,
+    Network,
+    Purpose,
+    Symbol,
+    details_for,
+    elements_for,
+    is_link,
+    plain,
+)
 from firstsight.meaning.events import Kind, Sentence
 from firstsight.meaning.queries import Fact
 
-_LONGEST_CODE = 300  # letters. A QR code can hold an hour's speech
 _ELEMENTS = {
     Element.EXPIRY: "Expires {}",
     Element.BEST_BEFORE: "Best before {}",
@@ -27,11 +41,6 @@ _ELEMENTS = {
     Element.OTHER: "It has fields that I don't know",
 }
 _SPELT = (Element.BATCH, Element.SERIAL)
-_ANSWERING = {
-    Fact.EXPIRY: (Element.EXPIRY, Element.BEST_BEFORE, Element.SELL_BY),
-    Fact.DATE: (Element.EXPIRY, Element.BEST_BEFORE, Element.SELL_BY, Element.DUE, Element.MADE, Element.PACKED),
-    Fact.QUANTITY: (Element.KILOGRAMS, Element.POUNDS),
-}
 _PURPOSES = {
     Purpose.CONTACT: "a contact",
     Purpose.EVENT: "an event",
@@ -60,7 +69,6 @@ _DETAILS = {
     Detail.OTHER: _ELEMENTS[Element.OTHER],
 }
 _SIDES = {Detail.LATITUDE: ("north", "south"), Detail.LONGITUDE: ("east", "west")}
-_ASKED = {Fact.PHONE: (Detail.PHONE,), Fact.LINK: (Detail.EMAIL, Detail.LINK), Fact.DATE: (Detail.START,)}
 
 
 def sentence(kind: Kind, code: Barcode, own_name: str = "", asked: Fact | None = None) -> Sentence:
@@ -74,39 +82,29 @@ def sentence(kind: Kind, code: Barcode, own_name: str = "", asked: Fact | None =
     return Sentence(kind, "ocr", words(code, own_name))
 
 
-def answers(code: Barcode, fact: Fact) -> bool:
-    """Whether one of its fields is that fact."""
-    if card := code.card:
-        secret = fact is Fact.PASSWORD and card.purpose is Purpose.SIGN_IN
-        return secret or any(detail in _ASKED.get(fact, ()) for detail, _ in card.details)
-    if fact in (Fact.PASSWORD, Fact.TITLE):
-        return code.network is not None
-    return any(element in _ANSWERING.get(fact, ()) for element, _ in code.elements)
-
-
 def words(code: Barcode, own_name: str = "") -> str:
     """Of a code that has no fields."""
-    name, text = _name(code), _plain(code.text)
+    name, text = _name(code), plain(code.text)
     if own_name:
         return f"The {name} is that of {own_name}."
     if not text or not pronounceable(text):
         return f"A {name}, with nothing in it that I can say."
     if code.symbol is Symbol.PRODUCT:
         return f"A product's barcode, number {code.printed or text}."
-    rest = " It goes on for too long to say." if len(text) > _LONGEST_CODE else ""
-    holds = "with a link to" if re.match(r"(?i)https?://\S+$|www\.\S+$", text) else "which says:"
-    return f"A {name}, {holds} {text[:_LONGEST_CODE].rstrip('.')}.{rest}"
+    rest = " It goes on for too long to say." if len(text) > LONGEST else ""
+    holds = "with a link to" if is_link(text) else "which says:"
+    return f"A {name}, {holds} {text[:LONGEST].rstrip('.')}.{rest}"
 
 
 def _of_a_network(kind: Kind, code: Barcode, network: Network, tell_password: bool) -> Sentence:
-    name, password = _plain(network.name)[:_LONGEST_CODE], network.password
+    name, password = plain(network.name)[:LONGEST], network.password
     which = f'the Wi-Fi network "{name}"' if name and pronounceable(name) else "a Wi-Fi network"
     opening = f"A {_name(code)} for {which}."
     if not password:
         return Sentence(kind, "ocr", f"{opening} It gives no password.", quoted=tuple(name.split()))
     if not tell_password:
         return Sentence(kind, "ocr", f"{opening} Ask me for its password.", quoted=tuple(name.split()))
-    if len(password) > _LONGEST_CODE:
+    if len(password) > LONGEST:
         return Sentence(kind, "ocr", f"{opening} Its password is too long to say.")
     opening += " Its password is:"
     written = "".join(each if each.isprintable() else "\N{REPLACEMENT CHARACTER}" for each in password)
@@ -114,11 +112,10 @@ def _of_a_network(kind: Kind, code: Barcode, network: Network, tell_password: bo
 
 
 def _of_elements(kind: Kind, code: Barcode, asked: Fact | None) -> Sentence:
-    wanted = _ANSWERING.get(asked, tuple(Element)) if asked else tuple(Element)
     opening = f"A {_name(code)}, which says:"
     written, said = [opening], [spoken(opening)]
-    for element, value in [each for each in code.elements if each[0] in wanted][: len(Element)]:
-        text = _date(value) if isinstance(value, Day) else _plain(value)[:_LONGEST_CODE]
+    for element, value in elements_for(code, asked):
+        text = _date(value) if isinstance(value, Day) else plain(value)[:LONGEST]
         form = f"{_ELEMENTS[element]}."
         written.append(form.format(text))
         said.append(form.format(spelling.exactly(text.lower())) if element in _SPELT else spoken(written[-1]))
@@ -126,14 +123,10 @@ def _of_elements(kind: Kind, code: Barcode, asked: Fact | None) -> Sentence:
 
 
 def _of_a_card(kind: Kind, code: Barcode, card: Card, asked: Fact | None) -> Sentence:
-    narrow = asked and card.purpose is Purpose.CONTACT and answers(code, asked)
-    wanted = (Detail.NAME, *_ASKED[asked]) if asked and narrow else tuple(Detail)
-    # A text that is withheld takes its details with it.
-    told = [(detail, value) for detail, value in card.details if code.text or isinstance(value, Moment)]
-    lines = [(detail, _detail(detail, value)) for detail, value in told if detail in wanted]
+    lines = [(detail, _detail(detail, value)) for detail, value in details_for(code, card, asked)]
     lines = [(detail, line) for detail, line in lines if pronounceable(line)]
     written = [f"A {_name(code)} for {_PURPOSES[card.purpose]}{', which says:' if lines else '.'}"]
-    said, room = [spoken(written[0])], _LONGEST_CODE
+    said, room = [spoken(written[0])], LONGEST
     for detail, line in lines:
         written.append(f"{line[:room].rstrip('.')}.")
         dialled = detail in (Detail.PHONE, Detail.FAX) or (detail is Detail.TO and card.purpose is Purpose.TEXT)
@@ -155,7 +148,7 @@ def _detail(detail: Detail, value: Moment | str) -> str:
         value = _date(value.day) + f" at {value.clock} {zone}" * bool(value.clock)
     elif detail in _SIDES:
         value = f"{value.lstrip('-')} {_SIDES[detail][value.startswith('-')]}"
-    return _DETAILS.get(detail, "{}").format(_plain(value))
+    return _DETAILS.get(detail, "{}").format(plain(value))
 
 
 def _date(day: Day) -> str:
@@ -164,7 +157,3 @@ def _date(day: Day) -> str:
 
 def _name(code: Barcode) -> str:
     return "QR code" if code.symbol is Symbol.QR else "barcode"
-
-
-def _plain(text: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split())

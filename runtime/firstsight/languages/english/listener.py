@@ -1,18 +1,17 @@
 """English for a listener: the Language that the rest of Firstsight is handed."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 
 from firstsight import languages
-from firstsight.languages import ENGLISH, Embedder
+from firstsight.languages import ENGLISH, Embedder, runs
 from firstsight.languages.english import messages, spelling, wording
 from firstsight.languages.english.names import Names
 from firstsight.languages.english.understanding import Understanding, commands, follow_ups
 from firstsight.languages.printed import PrintLanguage
 from firstsight.meaning.catalogue import Catalogue
 from firstsight.meaning.conversation import FollowUp, History
-from firstsight.meaning.events import Sentence
+from firstsight.meaning.events import Run, Sentence
 from firstsight.meaning.statements import Statement
 
 
@@ -42,4 +41,4 @@ class Listener:
         return spelling.spell(words)
 
     def as_print(self, sentence: Sentence) -> Sentence:
-        return replace(sentence, text=f"It says: {sentence.text}", spoken=f"It says: {sentence.spoken}", runs_on=False)
+        return runs.opened(Run(ENGLISH, "It says:"), sentence)

@@ -18,6 +18,7 @@ REMARKS = {
     Remark.CANNOT_TELL: "I can't tell.",
     Remark.CANNOT_TELL_WHICH: "I can't tell which of those it is.",
     Remark.CANNOT_TELL_WAY_UP: "I can't tell which way up it is. Try its other side, or hold it closer.",
+    Remark.CANNOT_WORD: "I can't answer that in this language. Ask for a yes or no, or give me a choice.",
     Remark.CANNOT_COUNT: "I can't count those.",
     Remark.WATCHING: "Watching. I miss poles, walls and drops.",
     Remark.THERE_IS_TEXT: "There is text. Read mode can read it.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from firstsight.languages import ENGLISH, runs
 from firstsight.languages.english import headline
 from firstsight.languages.english.names import Names
 from firstsight.languages.english.printed import UNREADABLE
@@ -39,7 +40,7 @@ def sentence(statement: WordPlace, names: Names, of_print: PrintLanguage) -> Sen
     unseen = f'I don\'t see {"the word " * bool(statement.sought.subject)}"{statement.sought.words}".'
     if statement.lack:
         return Sentence("headline", "template", f"{unseen} {_REMEDIES[statement.lack]}")
-    text = _guidance(statement) if statement.guiding else _answer(statement)
+    text = _guidance(statement, of_print) if statement.guiding else _answer(statement, of_print)
     if statement.fit is Fit.OTHER_NAME and not (statement.again or statement.guiding):
         text = f"{unseen} {text}"
     quoted = tuple(word.text if word.sure else None for word in statement.words)
@@ -47,28 +48,30 @@ def sentence(statement: WordPlace, names: Names, of_print: PrintLanguage) -> Sen
     return Sentence("headline", "ocr", text, hedged=statement.hedged, spoken=spoken, quoted=quoted)
 
 
-def _answer(statement: WordPlace) -> str:
-    where = _on_a_panel(statement.spot) if statement.spot else _direction(statement) + _IN_VIEW[statement.level]
+def _answer(statement: WordPlace, of_print: PrintLanguage) -> str:
+    where = (
+        _on_a_panel(statement.spot, of_print) if statement.spot else _direction(statement) + _IN_VIEW[statement.level]
+    )
     if statement.again:
         return f"{'Possibly also' if statement.hedged else 'Also'} {where}."
-    name = _name(statement)
+    name = _name(statement, of_print)
     if statement.times > 1:
         return f"{name}, {_TIMES.get(statement.times, 'several times')}: {where}."
     return f"{name}: {where}." if statement.spot else f"{name} {where}."
 
 
-def _guidance(statement: WordPlace) -> str:
+def _guidance(statement: WordPlace, of_print: PrintLanguage) -> str:
     """Once the camera is on it, a finger needs its place."""
-    text = f"{_name(statement)} {_direction(statement)}"
+    text = f"{_name(statement, of_print)} {_direction(statement)}"
     if statement.steer is not Steer.CENTRED:
         return f"{text}."
-    text += f": {_on_a_panel(statement.spot)}." if statement.spot else "."
+    text += f": {_on_a_panel(statement.spot, of_print)}." if statement.spot else "."
     return text + f" It is there {_TIMES.get(statement.times, 'several times')}." * (statement.times > 1)
 
 
-def _name(statement: WordPlace) -> str:
+def _name(statement: WordPlace, of_print: PrintLanguage) -> str:
     """Away from a panel it is called print, so that "Stop" or "Exit" is not heard as our advice."""
-    name = _words(statement.words)
+    name = _words(statement.words, of_print)
     if not statement.spot:
         kind = "words" if statement.words[1:] else "number" if name[0].isdigit() else "word"
         name = f'{"the" if statement.hedged else "The"} {kind} "{name}"'
@@ -81,14 +84,14 @@ def _direction(statement: WordPlace) -> str:
     return headline.place(place, statement.in_picture)
 
 
-def _on_a_panel(spot: Spot) -> str:
+def _on_a_panel(spot: Spot, of_print: PrintLanguage) -> str:
     if spot.dial:
         parts = [" and ".join(_FROM_A_DIAL[each] for each in (spot.level, spot.side) if each) + " the dial"]
     else:
         parts = [*([_row(spot.level, spot.row)] if spot.level else ()), *([_SIDES[spot.side]] if spot.side else ())]
         parts += ["of the part in view"] * (spot.cut and bool(parts))
     if neighbour := spot.neighbour:
-        parts.append(f"{_FROM_A_NEIGHBOUR[neighbour.towards]} {_words(neighbour.words)}")
+        parts.append(f"{_FROM_A_NEIGHBOUR[neighbour.towards]} {_words(neighbour.words, of_print)}")
     return ", ".join(parts)
 
 
@@ -98,5 +101,7 @@ def _row(level: Level, row: int | None) -> str:
     return f"{_ENDS[level]} row" if row == 1 else f"{_ORDINALS[row]} row from the {_ENDS[level]}"
 
 
-def _words(words: Sequence[Word]) -> str:
-    return " ".join(word.text if word.sure else UNREADABLE for word in words).rstrip(".,:;")
+def _words(words: Sequence[Word], of_print: PrintLanguage) -> str:
+    text = " ".join(runs.plain(word.text) if word.sure else UNREADABLE for word in words).rstrip(".,:;")
+    language = of_print.language_of(text) if all(word.sure for word in words) else ""
+    return text if language in ("", ENGLISH) else runs.run(language, text, of_print.spoken_in(language, text))

@@ -1,4 +1,4 @@
-"""English print: the PrintLanguage that the rest of Firstsight is handed."""
+"""The rules of English print, through which that of other languages is matched too."""
 
 from firstsight.languages.english import cautions, facts, flow, legends, medicines, misreadings, numbers, pages
 from firstsight.languages.english.pages import routing

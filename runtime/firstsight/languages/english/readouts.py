@@ -2,6 +2,7 @@
 
 import re
 
+from firstsight.languages import quoting
 from firstsight.languages.english import printed
 from firstsight.languages.english.names import Names
 from firstsight.languages.printed import PrintLanguage
@@ -44,4 +45,4 @@ def display_words(text: str) -> list[DisplayWord]:
 def sentence(statement: Readout, names: Names, of_print: PrintLanguage) -> Sentence:
     text = f"The display says: {printed.words(statement.passage)}."
     spoken = of_print.spoken(re.sub("|".join(_SAID), lambda match: _SAID[match[0]], text))
-    return Sentence("headline", "ocr", text, spoken=spoken, quoted=printed.quoted(statement.passage))
+    return Sentence("headline", "ocr", text, spoken=spoken, quoted=quoting.quoted(statement.passage))

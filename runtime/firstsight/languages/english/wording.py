@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from firstsight.languages import ENGLISH, quoting, runs
 from firstsight.languages.english import (
     answers,
     banknotes,
@@ -82,9 +83,9 @@ def sentence(statement: Statement, names: Names, of_print: PrintLanguage) -> Sen
         case Naming():
             said = headline.sentence(statement, names)
         case Answer() | NoAnswer():
-            said = answers.sentence(statement, names)
+            said = answers.sentence(statement, names, of_print)
         case Reckoning():
-            return reckonings.sentence(statement, of_print)
+            said = reckonings.sentence(statement, of_print)
         case _ if type(statement) in _OF_A_JOB:
             said = _OF_A_JOB[type(statement)](statement, names, of_print)
         case Description():
@@ -97,7 +98,9 @@ def sentence(statement: Statement, names: Names, of_print: PrintLanguage) -> Sen
             said = _of_the_scene(statement, names)
         case _:
             said = _of_the_answer(statement)
-    as_spoken = isinstance(statement, Quote) or said.spoken != said.text
+    if runs.has_runs(said.text):
+        return runs.finished(said, ENGLISH, numbers.spoken)
+    as_spoken = isinstance(statement, Quote | Reckoning) or said.spoken != said.text
     return said if as_spoken else replace(said, spoken=numbers.spoken(said.text))
 
 
@@ -135,10 +138,9 @@ def _of_the_model(statement: Detail | Impression | Guess, names: Names) -> Sente
 def _of_print(statement: Quote | PrintNote | NotPrinted, language: PrintLanguage) -> Sentence:
     match statement:
         case Quote(passage=passage):
-            words = printed.words(passage)
-            text = _OPENINGS[statement.opening] + words + "." * words[-1:].isalnum()
+            text = _OPENINGS[statement.opening] + quoting.stopped(printed.said(passage, language))
             spoken, runs_on = language.spoken(text), statement.opening is Opening.NONE
-            return Sentence("headline", "ocr", text, spoken=spoken, quoted=printed.quoted(passage), runs_on=runs_on)
+            return Sentence("headline", "ocr", text, spoken=spoken, quoted=quoting.quoted(passage), runs_on=runs_on)
         case PrintNote(finding=Move() as move) if move in (Move.LEFT, Move.RIGHT) and statement.in_picture:
             return notice(f"The print runs off the picture's {move.value}.")
         case PrintNote(finding=finding):

@@ -121,6 +121,8 @@ def _both_ways(kind: Kind, for_yes: Features, for_either: Features) -> list[Answ
 def _in_print(context: Context, lettering: Lettering, words: Sequence[str]) -> float:
     """By their size. "Sugar" is not printed on what is sugar free, nor "beans" on "beads"."""
     found, negates = lettering.found(words, exactly=True), context.tools.printed.misreadings.negates
+    if found.share < 1 and context.rendering:  # a label of one word may not show its language
+        found = lettering.found(context.rendering.as_said(" ".join(words)).split(), exactly=True)
     passage = lettering.passage(found.lines, found.words)
     if found.share < 1 or not passage or negates(passage.text) != negates(" ".join(words)):
         return 0.0

@@ -22,6 +22,7 @@ class Line:
     row: Row  # as it was read, with its unsure words
     size: float  # as a share of the largest
     roles: dict[str, float]  # as `label_roles` gives them
+    english: str = ""  # its words, if they are in another language
 
     @property
     def naming(self) -> float:
@@ -106,9 +107,13 @@ def lettering_of(context: Context) -> Lettering:
         label, rows = tools.reader.skim(context.view.frame(LABEL_SIDE_PX))
         rows = tuple(row for row in rows if any(map(str.isalnum, row.text)))
         largest_px = max((row.size_px for row in rows if any(word.sure for word in row.words)), default=0)
-        roles = label_roles(tools.encoder.embed([row.text.lower() for row in rows])) if rows else []
+        language = tools.printed.language_of(" ".join(row.text for row in rows))
+        rows = tuple(replace(row, language=language) for row in rows)
+        texts = [tools.printed.in_english(row.text, language) for row in rows]
+        roles = label_roles(tools.encoder.embed([text.lower() for text in texts])) if rows else []
         lines = [
-            Line(row, min(row.size_px / max(largest_px, 1), 1), each) for row, each in zip(rows, roles, strict=True)
+            Line(row, min(row.size_px / max(largest_px, 1), 1), each, text * (text != row.text))
+            for row, each, text in zip(rows, roles, texts, strict=True)
         ]
         return Lettering(label, lines, tools.printed)
 
@@ -121,7 +126,7 @@ def alike(one: str, other: str) -> bool:
 
 
 def _held(wanted: set[str], line: Line, exactly: bool) -> set[str]:
-    printed = [_plain(word.text) for word in line.row.words]
+    printed = [_plain(word) for word in (*(word.text for word in line.row.words), *line.english.split())]
     if exactly:
         return {each for each in wanted if any(_same_stem(each, word) for word in printed)}
     joined = "".join(printed)  # OCR drops spaces, and adds them

@@ -27,8 +27,12 @@ def proposals(context: Context, query: Query) -> list[Answer]:
     asking, catalogue, lettering = context.tools.asking, context.policy.catalogue, lettering_of(context)
     wanted, asked = asking.wanted(query), asking.telling(query.question)
     # Told the print, the model picks from it better. But asked what a thing is, it then describes the paper.
-    prompt = asking.prompt(query.question, [each.row.text for each in lettering.lines if wanted is not Wanted.THING])
-    reply = asking.reply(context.view.complete([prompt])[0])
+    told, tongue = (
+        [each.row.text for each in lettering.lines if wanted is not Wanted.THING],
+        context.policy.trust.tongue,
+    )
+    prompt = asking.prompt(query.question, told, tongue)
+    reply = asking.reply(context.view.complete([prompt])[0], tongue)
     mentioned = [each.id for each in asking.names.mentions(query.question)]
 
     def telling(answer: Answer) -> bool:
@@ -47,7 +51,9 @@ def proposals(context: Context, query: Query) -> list[Answer]:
 
     by_print = _by_print(context, wanted, reply, lettering, asked)
     answers = list(filter(telling, [*_by_looks(context, wanted, reply, lettering, mentioned), *by_print]))
-    texts = [(each.words or asking.names.name(each.id or "")).split()[:_SCORED_WORDS] for each in answers]
+    texts = [
+        (each.own_words or each.words or asking.names.name(each.id or "")).split()[:_SCORED_WORDS] for each in answers
+    ]
     scores = context.view.scores([prompt], [asking.as_reply(" ".join(each)) for each in texts])[0] if texts else []
     common = evidence.of_the_picture(context)
     scored = zip(answers, scores, strict=True)
@@ -100,6 +106,7 @@ def _by_looks(
             kind=Kind.OPEN if wanted is Wanted.OTHER else Kind.NAME,
             by="model",
             words=reply.words,
+            own_words=reply.own_words,
             id=reply.id,
             claim=reply.claim,
             about=evidence.things_of(context, reply.id),

@@ -91,11 +91,16 @@ export class Link {
         silence = setTimeout(() => line.abort(), SILENT_MS);
         const text = channel === "audio" ? "" : new TextDecoder().decode(payload);
         if (channel === "bye") return /** @type {Trouble} */ (text);
+        const language = channel === "hello" ? JSON.parse(text).language : channel === "language" ? text : document.documentElement.lang;
+        if (language !== document.documentElement.lang) {
+          location.replace(`?language=${language}`);
+          await new Promise(() => {}); // this page has nothing more to say
+        }
         if (channel === "hello") {
           this.trouble = null;
           this.#listener.connected(this.#screenReader ?? JSON.parse(text).screen_reader);
           if (this.#screenReader !== undefined) this.keepSpeaker(this.#screenReader);
-        } else this.#listener.received(channel === "audio" ? chunk(payload) : JSON.parse(text));
+        } else if (channel !== "language") this.#listener.received(channel === "audio" ? chunk(payload) : JSON.parse(text));
       }
       return "no_companion";
     } finally {

@@ -7,8 +7,6 @@ import { Dialogue, modeOf } from "./dialogue.js";
 import { copy, save } from "./keeping.js";
 import { Voice } from "./voice.js";
 
-const STATES = { idle: "Press", waiting: "Working", answering: "Press to stop", streaming: "Looking. Press to stop", listening: "Listening" };
-
 /** @template {HTMLElement} T @param {string} id @param {new () => T} kind @returns {T} */
 function element(id, kind) {
   const found = document.getElementById(id);
@@ -19,7 +17,7 @@ function element(id, kind) {
 const plain = (/** @type {string} */ id) => element(id, HTMLElement);
 const having = (/** @type {string} */ name) => [...document.querySelectorAll("button")].filter((each) => name in each.dataset);
 const [question, photo, reader] = ["question", "photo", "reader"].map((id) => element(id, HTMLInputElement));
-const { notices = "", maxTalkS } = document.body.dataset;
+const { notices = "", labels = "", maxTalkS } = document.body.dataset;
 
 const voice = new Voice(new Conversation(plain("words")), plain("live"), JSON.parse(notices));
 const dialogue = new Dialogue(voice, new Camera(element("camera", HTMLVideoElement)), 1000 * Number(maxTalkS), refresh);
@@ -29,7 +27,7 @@ dialogue.startMenu = () => button.startMenu();
 /** A screen reader speaks a name that changes, over Piper. So the state is for the eye only, and the tones for the ear. */
 function refresh() {
   const { beat, link, state } = dialogue;
-  label(plain("state"), link.trouble ? "Not connected" : STATES[state]);
+  label(plain("state"), JSON.parse(labels)[link.trouble ? "unconnected" : state]);
   reader.checked = voice.screenReader;
   plain("subject").hidden = !dialogue.photo;
   if (!beat) return;
@@ -68,7 +66,7 @@ function label(target, text) {
 /** The secret leaves the address bar and the history at once. */
 function connect() {
   const secret = location.hash.slice(1);
-  history.replaceState(history.state, "", location.pathname);
+  history.replaceState(history.state, "", location.pathname + location.search);
   dialogue.link.connect(secret);
 }
 

@@ -11,13 +11,15 @@ const LINGER_MS = 3000; // and then the most, or the reader would come upon it t
 /** @param {number} delayMs */
 export const sleep = (delayMs) => new Promise((done) => setTimeout(done, delayMs));
 
+/** @typedef {[language: string, words: string]} Run */
+
 export class Voice {
   speaker = new Speaker();
   screenReader = false;
   #readerHasIt = false; // the sentence that is being spoken, which a change of speaker leaves alone
   #epoch = 0; // counts the hushes, so that what was waiting knows that it is no longer wanted
   #freeAtMs = 0;
-  /** What the screen reader is to be given for each line. @type {Map<number | undefined, string>} */
+  /** What the screen reader is to be given for each line. @type {Map<number | undefined, Run[]>} */
   #spoken = new Map();
   /** @type {Map<string, Promise<import("./wire.js").Chunk | null>>} */
   #clips = new Map();
@@ -46,7 +48,7 @@ export class Voice {
   /** @param {import("./wire.js").Sentence} sentence */
   sentence(sentence) {
     this.conversation.add(sentence);
-    this.#spoken.set(sentence.line, sentence.spoken || sentence.text);
+    this.#spoken.set(sentence.line, sentence.runs ?? [["en", sentence.spoken || sentence.text]]);
   }
 
   /**
@@ -88,7 +90,7 @@ export class Voice {
       this.conversation.follow(shown, lastsMs);
       if (!clip || !this.speaker.allowed) {
         if (!this.screenReader) this.speaker.tone("fault");
-        this.#announce(text);
+        this.#announce([[document.documentElement.lang, text]]);
         while (clip && mustBeHeard && isWanted() && !this.speaker.allowed) await Promise.all([this.speaker.wake(), sleep(500)]);
       }
       if (clip && isWanted() && this.speaker.allowed) this.speaker.play(clip);
@@ -99,16 +101,18 @@ export class Voice {
   /** A notice that must not break into an answer. @param {string} name */
   aside(name) {
     this.conversation.notice(this.#notices[name]);
-    if (this.screenReader) this.#announce(this.#notices[name]);
+    if (this.screenReader) this.#announce([[document.documentElement.lang, this.#notices[name]]]);
     else this.speaker.tone(name === "not_copied" ? "fault" : "ready");
   }
 
-  /** The region holds one sentence at a time, since VoiceOver reads all of it at each change. @param {string} text */
-  #announce(text) {
+  /** The region holds one sentence at a time, since VoiceOver reads all of it at each change. @param {Run[]} runs */
+  #announce(runs) {
     const epoch = this.#epoch;
     this.#announcing = this.#announcing.then(async () => {
       if (epoch !== this.#epoch) return;
-      const sentence = Object.assign(document.createElement("p"), { textContent: text });
+      const sentence = document.createElement("p"), text = runs.map(([, words]) => words).join(" ");
+      if (runs.length === 1) Object.assign(sentence, { lang: runs[0][0], textContent: text });
+      else for (const [lang, words] of runs) sentence.append(Object.assign(document.createElement("span"), { lang, textContent: words }), " ");
       this.#live.replaceChildren(sentence);
       setTimeout(() => sentence.remove(), LINGER_MS + LETTER_MS * text.length);
       await sleep(ANNOUNCED_MS);
@@ -117,7 +121,7 @@ export class Voice {
 
   /** Kept in memory, for when the companion is gone. Null if it does not come soon. @param {string} name */
   fetchClip(name) {
-    const clip = this.#clips.get(name) ?? fetch(`notice/${name}`)
+    const clip = this.#clips.get(name) ?? fetch(`notice/${name}?language=${document.documentElement.lang}`)
       .then(async (response) => (response.ok ? chunk(new Uint8Array(await response.arrayBuffer())) : Promise.reject()))
       .catch(() => (this.#clips.delete(name), null));
     this.#clips.set(name, clip);

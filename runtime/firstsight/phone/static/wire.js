@@ -6,7 +6,7 @@
  * @typedef {Numbers & {kind: "beat", mode: string, stream: boolean, size: Size, output: string, microphone?: string,
  *   menu: string[], hub: number, era?: number}} Beat
  * @typedef {Numbers & {kind: "headline" | "detail" | "notice", text: string, spoken: string, source: string,
- *   line?: number, picture?: number, answer?: number, index?: number}} Sentence
+ *   runs?: [string, string][], line?: number, picture?: number, answer?: number, index?: number}} Sentence
  * @typedef {Numbers & {kind: "cue", line: number, in_ms: number, audio_ms: number}} Cue
  * @typedef {Numbers & ({kind: "heard", text: string} | {kind: "end"} | {kind: "next", size?: Size, metered?: boolean}
  *   | {kind: "meter", volume: number} | {kind: "closed", why: string})} Signal

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-from firstsight.languages.english import barcodes
 from firstsight.languages.english.facts import contacts, dates, labels, money, prose, statuses
 from firstsight.languages.english.facts.quotations import Quotations
 from firstsight.languages.english.facts.spans import Found, Print
 from firstsight.languages.printed import Lines
-from firstsight.meaning.barcode import Barcode, Element
+from firstsight.meaning.barcode import Barcode, Element, answers
 from firstsight.meaning.page import Page
 from firstsight.meaning.queries import Fact, Target
 
@@ -57,4 +56,4 @@ def _wanted(code: Barcode, fact: Fact, words: str, found: Found) -> bool:
         return not (found.spans or code.network) and bool(contacts.LINK.search(code.text))
     numbered = any(_NUMBERED[each].search(words) for each, _ in code.elements if each in _NUMBERED)
     named = code.network is not None and bool(re.search(r"\b(?:wi ?fi|network|ssid)\b", words))
-    return barcodes.answers(code, fact) or numbered or named or bool(_CODES.search(words))
+    return answers(code, fact) or numbered or named or bool(_CODES.search(words))

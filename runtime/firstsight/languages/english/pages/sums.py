@@ -175,6 +175,6 @@ def _currency(item: Priced) -> str:
 
 def _written(cents: int, items: Sequence[Priced]) -> str:
     whole = not cents % 100 and not any(re.search(r"[.,]\d\d?\b", item.price.text) for item in items)
-    return f"{'-' * (cents < 0)}{max(map(_currency, items))}{abs(cents) // 100}" + f".{abs(cents) % 100:02}" * (
-        not whole
-    )
+    point = "," if all(re.search(r",\d\d?\b(?![.,]\d)", item.price.text) for item in items) else "."
+    part = f"{point}{abs(cents) % 100:02}" * (not whole)
+    return f"{'-' * (cents < 0)}{max(map(_currency, items))}{abs(cents) // 100}{part}"

@@ -7,14 +7,16 @@ asked: the policy decides whether that is answered.
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
-from firstsight.languages import Embedder
+from firstsight.languages import Embedder, Suspicion
 from firstsight.languages.english import subjects
 from firstsight.languages.english.names import Names
 from firstsight.languages.english.understanding import forms, heads, keys, print_wanted
 from firstsight.languages.english.understanding.choices import choices_in
 from firstsight.languages.english.understanding.commands import strange_words, wish_of
+from firstsight.languages.english.understanding.doubts import FOR_THE_MODEL, WHAT_IS_THIS, suspected, unguessed
 from firstsight.languages.english.understanding.judge import ON_FOOT, PRINTED, Judge, gravest
 from firstsight.languages.english.understanding.parts import clauses, unanswered
 from firstsight.languages.english.understanding.targets import sought_in, target_of, without_commas
@@ -23,9 +25,7 @@ from firstsight.meaning.catalogue import PLACE, Trait
 from firstsight.meaning.queries import Fact, Intent, Query, Subject, Target
 from firstsight.meaning.wishes import Wish
 
-_WHAT_IS_THIS = "what is this"
 _FEWEST_TO_JUDGE, _ENGLISH = 4, 0.25  # words, and the share of them that English would have among the common ones
-_FOR_THE_MODEL = (Intent.VERIFY, Intent.OPEN)
 _NAMING = (Intent.IDENTIFY, Intent.LOOK_UP, Intent.OPEN, Intent.MONEY, Intent.CLOTHES)
 _ON_FURNITURE = re.compile(r"(?:on|under|by) (?:the|my|this) (?:table|desk|shelf|counter|floor|bed|couch|sofa|chair)")
 _NO_LABEL_TELLS = re.compile(
@@ -38,6 +38,13 @@ _NO_LABEL_TELLS = re.compile(
 class Understanding:
     def __init__(self, encoder: Embedder, names: Names) -> None:
         self._judge, self._names = Judge(encoder, names), names
+        self._suspicion: Suspicion | None = None
+
+    def suspecting(self, suspicion: Suspicion) -> "Understanding":
+        """For one request that was asked in another language."""
+        wary = copy(self)
+        wary._suspicion = suspicion
+        return wary
 
     def question(self, words: str) -> Query | None:
         """None if there are no words."""
@@ -45,7 +52,7 @@ class Understanding:
             return None
         parts = sentences(words)
         if not parts:  # a greeting, or thanks
-            return Query(Intent.IDENTIFY, pointing=True, question=_WHAT_IS_THIS)
+            return Query(Intent.IDENTIFY, pointing=True, question=WHAT_IS_THIS)
         if self._foreign(" ".join(parts)):
             return Query(Intent.OPEN, subject=Subject.UNKNOWN, question=parts[0])
         choices = choices_in(words, self._names)
@@ -58,7 +65,8 @@ class Understanding:
             left = tuple(clause for clause in left if clause != offering)
             query = self._choosing(replace(query, question=offering, choices=choices))
         query = replace(query, unanswered=(*query.unanswered, *left))
-        query = _unguessed(query) if doubtful and not query.subject else query
+        query = unguessed(query) if doubtful and not query.subject else query
+        query = suspected(query, self._suspicion) if self._suspicion and not query.subject else query
         return replace(query, genuine=any(map(forms.GENUINE.search, parts)))
 
     def sought(self, words: str) -> Query:
@@ -86,7 +94,8 @@ class Understanding:
         intent, learned, doubtful = self._judge.verdict(parts, asked)
         if intent is Intent.LIGHT and keyword is Subject.APPLIANCE and all(map(subjects.names_only_lamps, parts)):
             keyword = None
-        return self._query(intent, asked, gravest([keyword, learned])), doubtful
+        theirs = self._suspicion.subject if self._suspicion else None
+        return self._query(intent, asked, gravest([keyword, learned]) or theirs), doubtful
 
     def _by_form(self, asked: list[str], keyword: Subject | None) -> Query | None:
         first, intents = asked[0], {forms.intent_of(part) for part in asked}
@@ -229,7 +238,7 @@ class Understanding:
         if query.otherwise:
             otherwise = replace(query.otherwise, question=query.question, choices=query.choices)
             return replace(query, otherwise=self._choosing(otherwise))
-        if query.subject or query.intent not in (Intent.IDENTIFY, *_FOR_THE_MODEL):
+        if query.subject or query.intent not in (Intent.IDENTIFY, *FOR_THE_MODEL):
             return query
         offered = [target_of(each, self._names) for each in query.choices]
         named = all(each and each.ids and not each.qualifiers for each in offered)
@@ -293,15 +302,3 @@ def _of_a_state(sentence: str, subject: Subject | None) -> bool:
 
 def _yes_or_no(sentence: str) -> bool:
     return bool(forms.YES_NO.match(sentence)) and not re.search(r" or (?!not$)", sentence)
-
-
-def _unguessed(query: Query) -> Query:
-    """What may be dangerous is not put to the language model. The asker hears what is there, and what was left."""
-    if query.intent is Intent.LOOK_UP:
-        return replace(query, implied=bool(query.choices))
-    if query.otherwise:
-        return replace(query, otherwise=_unguessed(query.otherwise))
-    asks_a_name = query.intent in (Intent.IDENTIFY, Intent.DESCRIBE) and forms.NAMING.search(query.question)
-    if asks_a_name or query.intent not in (Intent.IDENTIFY, Intent.DESCRIBE, Intent.COLOUR, *_FOR_THE_MODEL):
-        return query
-    return Query(Intent.IDENTIFY, question=_WHAT_IS_THIS, unanswered=(query.question, *query.unanswered))

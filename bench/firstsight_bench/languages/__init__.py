@@ -1,0 +1,1 @@
+"""A language other than English, beside English."""
