@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --progress-bar off --no-build-isolation
 export CMAKE_ARGS := -DCMAKE_PROJECT_llama.cpp_INCLUDE="$(CURDIR)/tools/llama-lean.cmake" $(CMAKE_ARGS)
 # With --quick, what is left of these needs no model, download or system program.
-QUICK := tests/teaching tests/english tests/modes tests/questions tests/core \
+QUICK := tests/teaching tests/english tests/languages tests/modes tests/questions tests/core \
 	$(foreach name,dialogue kept moving protocol served_settings,tests/hub/test_$(name).py)
 
 .PHONY: demo test quick lint lock kit-tools arm-check gpu gpu-bench

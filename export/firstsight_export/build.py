@@ -199,9 +199,10 @@ def export(preset: Preset, target: Path, languages: Mapping[str, Path | None] | 
         _make("voice", (sha256_of(voice), script, DELIVERY), lambda out: parts.voice(out, voice, script)),
         _make("encoder", (sha256_of(encoder), sha256_of(words)), lambda out: parts.encoder(out, encoder, words)),
     ]
-    spoken = {code: voices.part(code, own, voice, detector.spec.labels) for code, own in (languages or {}).items()}
+    wanted = ((code, voices.part(code, own, detector.spec.labels)) for code, own in (languages or {}).items())
+    spoken = {code: each for code, each in wanted if each}
     made += [each.part for each in spoken.values()]
-    credits |= {f"{code} voice": each.origin for code, each in spoken.items() if each.origin}
+    credits |= {f"{code} voice": each.origin for code, each in spoken.items()}
     ears = None
     if preset.hearing:
         whisper = sources.fetch(preset.hearing.model, revision=preset.hearing.revision)

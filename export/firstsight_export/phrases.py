@@ -17,10 +17,10 @@ from piper import PiperConfig, PiperVoice
 from piper.patch_voice_with_alignment import add_alignment_output
 
 from firstsight.engines.onnx import cores
-from firstsight.languages import Sounds, Translated
+from firstsight.languages import Translated
 from firstsight.languages.english import headline, wording
 from firstsight.speech.phrasebook import Recording, key, lead_key
-from firstsight.speech.voice import DELIVERY, sounding, sounding_as
+from firstsight.speech.voice import DELIVERY, sounding
 
 _FADE_S = 0.004
 
@@ -56,7 +56,7 @@ def translated_script(language: Translated, labels: Sequence[str]) -> dict[str, 
     return cuts
 
 
-def record(model: Path, cuts: dict[str, Cut], borrowed: Sounds | None = None) -> dict[str, Recording]:
+def record(model: Path, cuts: dict[str, Cut]) -> dict[str, Recording]:
     graph, options = onnx.load(model), onnxruntime.SessionOptions()
     add_alignment_output(graph)
     options.intra_op_num_threads = 1  # a sentence for each core is quicker than all of them on one sentence
@@ -64,7 +64,6 @@ def record(model: Path, cuts: dict[str, Cut], borrowed: Sounds | None = None) ->
         onnxruntime.InferenceSession(graph.SerializeToString(), options, providers=["CPUExecutionProvider"]),
         PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes())),
     )
-    piper = sounding_as(piper, borrowed) if borrowed else piper
     with ThreadPoolExecutor(cores()) as pool:
         return dict(zip(cuts, pool.map(partial(_recorded, piper), cuts.values()), strict=True))
 

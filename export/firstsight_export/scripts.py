@@ -149,7 +149,7 @@ def main(fonts: Path, photos: Sequence[Path], lines: int, epochs: int, out: Path
     )
     scripts = Scripts(out)
     held = np.array([scripts.chances(line).max() for each in seen[::_HELD_BACK] for line in each])
-    counts = ", ".join(f"{(held >= least).sum()} at {least}" for least in (0.5, 0.8, 0.9, LEAST_CHANCE, 0.99))
+    counts = ", ".join(f"{(held >= least).sum()} at {least}" for least in (LEAST_CHANCE, 0.95, 0.99))
     click.echo(f"Of {len(held)} real lines that were held back, these pass for another script: {counts}.")
 
 

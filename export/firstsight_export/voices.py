@@ -13,7 +13,7 @@ from firstsight.errors import FirstsightError
 from firstsight.languages.translated.folder import Folder, folders
 from firstsight.speech import phrasebook
 from firstsight.speech.voice import DELIVERY, Voice
-from firstsight_export import parts, phrases, sources
+from firstsight_export import phrases, sources
 from firstsight_export.workshop import Made, digest, make
 
 log = logging.getLogger(__name__)
@@ -24,27 +24,25 @@ RECIPE = 1  # raise it when this builds something else
 class Spoken(NamedTuple):
     spec: VoiceSpec
     part: Made
-    origin: Origin | None  # None if it borrows the English voice
+    origin: Origin
 
 
-def part(code: str, given: Path | None, english: Path, labels: Sequence[str]) -> Spoken:
-    """With no voice `given`, that which the language names, or failing that the English one."""
+def part(code: str, given: Path | None, labels: Sequence[str]) -> Spoken | None:
+    """Of the voice that is `given`, or else of that which the language names. None if that cannot be had."""
     language = languages.load(code)
     assert isinstance(language, languages.Translated)
-    model, origin = _given(given, code) if given else _named(code)
-    spec = VoiceSpec(
-        file=f"voice.{code}.onnx" if model else parts.VOICE, phrases=(f"phrases.{code}.npz", f"phrases.{code}.npy")
-    )
-    script, borrowed = phrases.translated_script(language, labels), None if model else languages.sounds(code)
+    if not (found := _given(given, code) if given else _named(code)):
+        return None
+    (model, origin), script = found, phrases.translated_script(language, labels)
+    spec = VoiceSpec(file=f"voice.{code}.onnx", phrases=(f"phrases.{code}.npz", f"phrases.{code}.npy"))
 
-    def build(out: Path) -> parts.Agreement:
-        for suffix in ("", ".json") * bool(model):
+    def build(out: Path) -> dict[str, dict[str, float]]:
+        for suffix in ("", ".json"):
             shutil.copyfile(f"{model}{suffix}", out / f"{spec.file}{suffix}")
-        recordings = phrases.record(model or english, script, borrowed)
-        phrasebook.save(out, recordings, Voice(model or english).pace, spec.phrases)
+        phrasebook.save(out, phrases.record(model, script), Voice(model).pace, spec.phrases)
         return {}
 
-    key = digest(RECIPE, sha256_of(model or english), script, borrowed, language.pace, DELIVERY)
+    key = digest(RECIPE, origin.revision, script, language.pace, DELIVERY)
     return Spoken(spec, make(f"{code} voice", key, build), origin)
 
 
@@ -54,7 +52,7 @@ def _given(model: Path, code: str) -> tuple[Path, Origin]:
     return model, Origin(name=model.name, revision=sha256_of(model), licence="see the voice's own page")
 
 
-def _named(code: str) -> tuple[Path | None, Origin | None]:
+def _named(code: str) -> tuple[Path, Origin] | None:
     voice = Folder(folders()[code]).about.voice
     try:
         if not voice.file:
@@ -63,9 +61,9 @@ def _named(code: str) -> tuple[Path | None, Origin | None]:
     except FirstsightError as error:
         cause = str(error).partition("\n")[0]
         log.warning(
-            "The language %s has no voice of its own, so the English one will speak it, with a strong accent. "
+            "The language %s has no voice of its own, so espeak-ng's will speak it. "
             "Export again, or give one with --language %s=FILE. %s",
             *(code, code, cause),
         )
-        return None, None
+        return None
     return model, Origin(name=f"{voice.model}/{voice.file}", revision=sha256_of(model), licence=voice.licence)

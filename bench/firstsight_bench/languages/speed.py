@@ -26,7 +26,7 @@ def measure(bundle: Bundle, backend: str, code: str, folder: Path, most: int) ->
     with ExitStack() as stack:
         wearers = [*_served(stack, bundle, backend, ["en"]), *_served(stack, bundle, backend, ["en", code])]
         turns = list(zip(times_ms.values(), wearers, strict=True))
-        for index, (_, image) in enumerate(distinct(folder / "images", most)):
+        for index, image in enumerate(distinct(folder / "images", most).values()):
             for own, wearer in (*turns[index % 3 :], *turns[: index % 3]):
                 own.append(wearer.send(image).wait_for_audio().first_audio_ms or 0)
                 wearer.stop().wait()

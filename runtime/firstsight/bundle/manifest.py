@@ -144,7 +144,7 @@ class HearingSpec(Frozen):
 class VoiceSpec(Frozen):
     """Of a language other than English."""
 
-    file: str  # the English voice's, if the language has none of its own
+    file: str
     phrases: tuple[str, str]
 
 

@@ -53,7 +53,7 @@ def _tried_language(value: str) -> str:
     code = next((each for each in languages.codes() if wanted in map(str.lower, names_of(each))), wanted)
     languages.load(code)
     if code != languages.ENGLISH:
-        advice = "For its own voice and quicker speech, run: firstsight export. Flash each wearable again too."
+        advice = "For its own voice, run: firstsight export. Flash each wearable again too."
         click.echo(
             f"Some of it will be said in English. See: firstsight languages {code}"
             if languages.lacks(code)

@@ -8,7 +8,7 @@ English is code, in `english/`. Every other language is a folder of data in `pac
 
 import importlib
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -150,11 +150,6 @@ class Translated(Protocol):
         """What a voice records for headlines: "lead", "name" or "place"; the words; and others to say them beside."""
 
 
-class Sounds(NamedTuple):
-    espeak: str  # the voice that gives a language's phonemes
-    borrowed: Mapping[str, str]  # for a Piper voice of another language, the nearest to each that it never learnt
-
-
 class Tongue(Protocol):
     """The language that a model writes."""
 
@@ -195,9 +190,8 @@ def lacks(code: str) -> dict[str, list[str]]:
     return {} if code == ENGLISH else _translated("lacks").lacks(_translated("pack").pack_at(_folder_of(code)))
 
 
-def sounds(code: str) -> Sounds:
-    voice = _translated("pack").pack_at(_folder_of(code)).folder.about.voice
-    return Sounds(voice.espeak or code, voice.borrowed)
+def espeak_voice(code: str) -> str:
+    return _translated("pack").pack_at(_folder_of(code)).folder.about.voice.espeak or code
 
 
 def of_print() -> PrintLanguage:

@@ -64,13 +64,14 @@ def _language(request: web.Request, exchange: Exchange) -> Language:
 
 def _pages(exchange: Exchange) -> Handler:
     async def give(request: web.Request) -> web.Response:
-        return web.Response(body=_page(_language(request, exchange)), content_type="text/html", charset="utf-8")
+        return web.Response(body=_page(_language(request, exchange).code), content_type="text/html", charset="utf-8")
 
     return give
 
 
 @functools.cache
-def _page(language: Language) -> bytes:
+def _page(code: str) -> bytes:
+    language = languages.chosen(code)
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("firstsight.phone", "static"), autoescape=True, undefined=jinja2.StrictUndefined
     )

@@ -1,7 +1,7 @@
 """Piper, at the listener's rate and volume."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -14,9 +14,9 @@ from firstsight import languages
 from firstsight.config import Settings
 from firstsight.engines.onnx import open_session, trim_heap
 from firstsight.errors import FirstsightError
-from firstsight.languages import Language, Sounds
+from firstsight.languages import Language
 from firstsight.meaning.events import Audio
-from firstsight.speech import espeak
+from firstsight.speech import espeak, formants
 from firstsight.speech.phrasebook import Pace, Phrasebook
 from firstsight.speech.stretch import stretch
 from firstsight.speech.text import pieces, speakable
@@ -33,25 +33,6 @@ def sounding(samples: np.ndarray, rate_hz: int) -> slice:
     return slice(max(loud[0] - margin, 0), loud[-1] + margin) if len(loud) else slice(0, 0)
 
 
-class _Borrowed(PiperVoice):
-    nearest: Mapping[str, str]
-
-    def phonemize(self, text: str) -> list[list[str]]:
-        return [[new for each in own for new in self.nearest.get(each, each)] for own in super().phonemize(text)]
-
-
-def language_of(piper: PiperVoice) -> str:
-    return piper.config.espeak_voice.partition("-")[0]
-
-
-def sounding_as(piper: PiperVoice, sounds: Sounds) -> PiperVoice:
-    """A voice of one language, given the phonemes of another. It has a foreigner's accent."""
-    config = replace(piper.config, espeak_voice=sounds.espeak)
-    borrowed = _Borrowed(session=piper.session, config=config, espeak_data_dir=piper.espeak_data_dir)
-    borrowed.nearest = sounds.borrowed
-    return borrowed
-
-
 class Voice:
     def __init__(self, model: Path, language: Language | None = None, phrasebook: Phrasebook | None = None) -> None:
         data = espeak.data_folder()
@@ -60,13 +41,17 @@ class Voice:
             self._piper = PiperVoice(session=open_session(model, arena=False), config=config, espeak_data_dir=data)
         except Exception as error:
             raise FirstsightError(f"{model} is not a Piper voice with its .json beside it: {error}") from error
-        self.language, self.rate_hz = language_of(self._piper), config.sample_rate
-        self._timed_on, self._phrasebook = language, phrasebook
+        self.language, self.rate_hz = config.espeak_voice.partition("-")[0], config.sample_rate
+        self._timed_on, self._phrasebook, self._formants = language, phrasebook, False
 
-    def lent(self, sounds: Sounds, phrasebook: Phrasebook | None) -> "Voice":
-        """To a language that has no voice of its own. It keeps its pace."""
+    def standing_in(self, language: Language, espeak_voice: str) -> "Voice":
+        """For a language that has no Piper voice. Given its phonemes, one of another language is barely understood."""
         voice = copy(self)
-        voice._piper, voice._phrasebook, voice.pace = sounding_as(self._piper, sounds), phrasebook, self.pace
+        voice._piper = replace(self._piper, config=replace(self._piper.config, espeak_voice=espeak_voice))
+        voice._phrasebook, voice._timed_on, voice._formants = None, language, bool(formants.library())
+        voice.rate_hz = formants.RATE_HZ if voice._formants else self.rate_hz
+        voice._piper.phonemize("a")
+        vars(voice).pop("pace", None)
         return voice
 
     @cached_property
@@ -99,6 +84,8 @@ class Voice:
         return np.pad(sound, (0, int(_PAUSE_S * self.rate_hz))) if len(sound) else sound
 
     def _synthesise(self, text: str, delivery: SynthesisConfig = DELIVERY) -> np.ndarray:
+        if self._formants:
+            return formants.synthesise(speakable(text), self._piper.config.espeak_voice)
         voiced = (self._piper.synthesize(piece, delivery) for piece in pieces(speakable(text)))
         chunks = [chunk.audio_float_array for each in voiced for chunk in each]
         trim_heap()

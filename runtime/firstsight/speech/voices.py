@@ -53,11 +53,10 @@ class Voices:
     def _of_the_bundle(self, language: str) -> Voice:
         if language == ENGLISH or language not in languages.codes():
             return self._own()
-        spec = self._bundle.manifest.voices.get(language)
-        phrases = phrasebook.Phrasebook(*map(self._bundle.file, spec.phrases)) if spec else None
-        if not spec or spec.file == self._bundle.manifest.voice:
-            return self._own().lent(languages.sounds(language), phrases)
+        if not (spec := self._bundle.manifest.voices.get(language)):
+            return self._own().standing_in(languages.chosen(language), languages.espeak_voice(language))
         self._bundle.file(f"{spec.file}.json")
+        phrases = phrasebook.Phrasebook(*map(self._bundle.file, spec.phrases))
         return Voice(self._bundle.file(spec.file), phrasebook=phrases)
 
     def _chosen(self, path: str) -> Voice | None:

@@ -32,7 +32,6 @@ class Voice(_Table):
     file: str = ""
     licence: str = ""
     pace: tuple[tuple[str, ...], tuple[str, ...]] = (), ()
-    borrowed: dict[str, str] = {}
 
 
 class Spelling(_Table):

@@ -4,7 +4,7 @@ What could mean two things is read as written. The text is read once from left t
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from firstsight.languages.translated.folder import Folder
@@ -27,7 +27,7 @@ class Numbers:
             form: unit for unit in self._print.units.values() for form in unit[:2] if form not in self._units
         }
         self._currencies = {sign.lower(): code for sign, code in self._print.currencies.items()}
-        units, money, fraction = map(_any_of, (self._units, self._currencies, self._print.fractions))
+        units, money, fraction = _any_of(self._units), _any_of(self._currencies), _any_of(self._print.fractions)
         unit = rf"(?:\ ?(?P<unit>{units})(?!\w))"
         rules: dict[str, Rule] = {
             rf"{_START}(?P<a>\d{{1,4}})(?P<s>[/.-])(?P<b>\d\d?)(?P=s)(?P<c>\d{{4}}|\d\d)(?![\d/]|[.,]\d)": self._date,
@@ -35,8 +35,9 @@ class Numbers:
             rf"{_START}(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?![\d:])(?:\ ?h\b)?": self._time,
             rf"{_START}(?:(?P<whole>\d{{1,3}})\ ?)??(?<!\d(?=\d))(?P<part>{fraction})(?![\d/]){unit}?": self._fraction,
             r"(?<![\w.,])\+?\d{2,4}(?:[\ -]\d{2,4}){2,5}(?![\d,]|\.\d)": self._dialled,
-            rf"""(?P<minus>(?<![\w%)])[-\u2212])?(?:(?<![^\W\d])(?P<before>{money})\ ?|(?<![^\W\d]))(?P<amount>{_AMOUNT})
-            (?:\ ?(?P<after>{money})(?!\w)|{unit}|(?![^\W_]|[.,]\d))(?P<range>[-\u2013](?=\d{{1,3}}(?![\d-])))?""": self._amount,
+            rf"""(?P<minus>(?<![\w%)])[-\u2212])?(?<![^\W\d])(?:(?P<before>{money})\ ?)?(?P<amount>{_AMOUNT})
+            (?:\ ?(?P<after>{money})(?!\w)|{unit}|(?![^\W_]|[.,]\d))
+            (?P<range>[-\u2013](?=\d{{1,3}}(?![\d-])))?""": self._amount,
             rf"(?<=[\w%€$])/(?P<unit>{units})(?!\w)": self._per,
             r"[^\W_]+(?:[.,]\d+)*": self._word,
             r"\S": self._sign,
@@ -188,5 +189,5 @@ class Numbers:
         return {self._folder.folded(form): noun.gender for noun in nouns for form in noun[:2] if form}
 
 
-def _any_of(names: dict[str, str] | dict[str, tuple[str, str, str]]) -> str:
+def _any_of(names: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"

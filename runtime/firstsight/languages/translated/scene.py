@@ -40,7 +40,9 @@ def naming(words: Phrasing, statement: Naming) -> Sentence:
     text = say(form, things=words.listed(parts), place=where, hedged=hedged)
     about = tuple(thing for sighting in statement.sightings for thing in sighting.things)
     said = words.sentence("detail" if statement.further else "headline", "template", text)
-    phrases = () if statement.further else _phrases(said.spoken, [*parts, where])
+    if statement.further:
+        return replace(said, about=about, hedged=hedged)
+    phrases = _phrases(said.spoken, [*parts, where])
     return replace(said, about=about, hedged=hedged or first.amount is Amount.ABOUT, phrases=phrases)
 
 
@@ -145,7 +147,7 @@ def _observed(words: Phrasing, observation: Observation) -> str:
 
 
 def recorded(words: Phrasing, labels: Sequence[str]) -> Iterator[tuple[str, str, str]]:
-    """What a voice records, so that no headline waits for it: each "lead", "name" or "place" with words to follow it."""
+    """What a voice records, so that no headline waits for it."""
     catalogue, say = built_in(), words.say
     names = {noun.values()["name"] for noun in words.pack.things.nouns.values()}
     leads = set()
@@ -158,10 +160,11 @@ def recorded(words: Phrasing, labels: Sequence[str]) -> Iterator[tuple[str, str,
         counts = [(amount, n) for amount in (Amount.EXACTLY, Amount.SEVERAL) for n in (2, 3)] * noun.countable
         counted = [say("things", amount, count=count, **noun.values(many=True)) for amount, count in counts]
         led = [say(form, things=words.thing("a", thing), place="", hedged=True) for form in ("headline", "holding")]
-        joined = words.listed(["", noun.values()["name"]])
-        for text in (*counted, *led, words.thing("a", thing), joined):
+        for text in (*counted, *led, words.thing("a", thing)):
             name = next((each for each in (noun.many, noun.one) if each and f" {each}" in text), "")
             leads.add(text.partition(f" {name}")[0].strip() if name else "")
+    for name in {each[:3]: each for each in sorted(names)}.values():  # "and" may change with what follows it
+        leads.add(words.sentence("headline", "template", words.listed(["-", name])).text[1:].removesuffix(name).strip())
     ahead, person = say("place-ahead"), words.noun("person").one
     yield from (("lead", each, person) for each in sorted(filter(None, leads)))
     yield from (("name", each, ahead) for each in sorted(names))
