@@ -40,7 +40,7 @@ def test_espeak_speaks_a_spanish_run_and_leaves_english_as_it_was(bundle, monkey
 
 def test_a_chosen_voice_speaks_only_its_own_language(bundle, spanish_voice):
     own, settings = Voices(bundle, languages.load()), Settings(voice=str(spanish_voice))
-    assert own._for("es", settings) is own._chosen(settings.voice) is not own._for("en", settings)
+    assert own.of("es", settings) is own._chosen(settings.voice) is not own.of("en", settings)
 
 
 def test_an_exported_voice_has_its_headlines_recorded(bundle, spanish_voice, tmp_path, monkeypatch):

@@ -29,8 +29,8 @@ class Voices:
     def utter(self, sentence: Sentence, settings: Settings) -> Utterance:
         runs = sentence.runs or (Run(ENGLISH, sentence.spoken),)
         phrases = () if runs[1:] else sentence.phrases
-        voiced = [self._for(each.language, settings).speak(each.words, settings, phrases) for each in runs]
-        rate_hz = self._for(settings.language, settings).rate_hz  # one for all that a listener hears
+        voiced = [self.of(each.language, settings).speak(each.words, settings, phrases) for each in runs]
+        rate_hz = self.of(settings.language, settings).rate_hz  # one for all that a listener hears
         return Utterance(sentence, Audio(b"".join(_at(rate_hz, each) for each in voiced), rate_hz))
 
     def newly_missing(self, settings: Settings) -> bool:
@@ -40,7 +40,7 @@ class Voices:
         self._owned_up.add(settings.voice)
         return True
 
-    def _for(self, language: str, settings: Settings) -> Voice:
+    def of(self, language: str, settings: Settings) -> Voice:
         """A chosen voice speaks its own language, and English too unless we have words in its own."""
         chosen = self._chosen(settings.voice)
         if chosen and language == (chosen.language if chosen.language in self._codes else ENGLISH):

@@ -18,7 +18,7 @@ from firstsight.meaning.rendering import Rendering
 from firstsight.meaning.wishes import Wish
 
 # The lead from which a request is taken to touch a subject, and that from which it gets no guess.
-_DANGER, _DOUBT = 0.28, 0.08
+_DANGER, _DOUBT = 0.28, 0.02
 _KEPT_SENTENCES = 12  # of earlier requests, whose words a follow-up may lean on
 
 

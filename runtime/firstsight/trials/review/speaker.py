@@ -5,9 +5,10 @@ import threading
 import wave
 from collections.abc import Callable
 
+from firstsight import languages
 from firstsight.bundle import Bundle
 from firstsight.config import Settings
-from firstsight.speech.voice import Voice
+from firstsight.speech.voices import Voices
 from firstsight.trials.records import Entry
 
 
@@ -16,7 +17,7 @@ class Speaker:
 
     def __init__(self, open_bundle: Callable[[], Bundle]) -> None:
         self._open_bundle = open_bundle
-        self._voice: Voice | None = None
+        self._voices: Voices | None = None
         self._lock = threading.Lock()
         self._last: tuple[object, bytes] = (None, b"")
 
@@ -30,11 +31,9 @@ class Speaker:
             return self._last[1]
 
     def _speak(self, sentences: list[str], settings: Settings) -> bytes:
-        if self._voice is None:
-            bundle = self._open_bundle()
-            self._voice = Voice(bundle.file(bundle.manifest.voice))
-        data = io.BytesIO()
+        self._voices = self._voices or Voices(self._open_bundle(), languages.load())
+        voice, data = self._voices.of(settings.language, settings), io.BytesIO()
         with wave.open(data, "wb") as file:
-            file.setparams((1, 2, self._voice.rate_hz, 0, "NONE", ""))
-            file.writeframes(b"".join(self._voice.speak(text, settings).pcm for text in sentences))
+            file.setparams((1, 2, voice.rate_hz, 0, "NONE", ""))
+            file.writeframes(b"".join(voice.speak(text, settings).pcm for text in sentences))
         return data.getvalue()

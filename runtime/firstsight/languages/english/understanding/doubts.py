@@ -9,7 +9,9 @@ from firstsight.meaning.queries import Fact, Intent, Query, Subject
 WHAT_IS_THIS = "what is this"
 FOR_THE_MODEL = (Intent.VERIFY, Intent.OPEN)
 
-_MOST_TRANSLATED_WORDS = 9  # of a question for the model. Word for word, a longer one is seldom English
+# Word for word, a long question is seldom English, nor is any but a short one that does not begin as a question.
+_MOST_WORDS, _MOST_UNASKING_WORDS = 9, 4
+_NAMES = (Fact.TITLE, Fact.FLAVOUR)
 _NO_GUESS = (Intent.READ, Intent.MORE, Intent.WATCH)
 
 
@@ -20,13 +22,13 @@ def suspected(query: Query, suspicion: Suspicion) -> Query:
     if query.intent in (Intent.FIND, Intent.COUNT):
         plain = named and (forms.intent_of(query.question) or asked[:1] == ["where"])
         return _withheld(query) if doubtful and not plain else query
-    garbled = query.intent in FOR_THE_MODEL and len(asked) > _MOST_TRANSLATED_WORDS
     if query.intent is Intent.VERIFY and query.fact is Fact.TITLE and not query.targets[0].qualifiers:
         doubtful = False  # "is this an avocado?"
-    if not (doubtful or garbled) and suspicion.untranslated.isdisjoint(asked):
+    misshapen = len(asked) > _MOST_UNASKING_WORDS and not forms.REQUEST.match(query.question)
+    if not (doubtful or misshapen or len(asked) > _MOST_WORDS) and suspicion.untranslated.isdisjoint(asked):
         return query
     if query.intent is Intent.LOOK_UP:  # with a subject, the model has no say in a name or a flavour
-        return replace(query, subject=Subject.UNKNOWN, implied=False) if doubtful else unguessed(query)
+        return replace(query, subject=Subject.UNKNOWN, implied=False) if query.fact in _NAMES else unguessed(query)
     harmless = query.intent in _NO_GUESS or (query.intent in (Intent.DESCRIBE, Intent.MONEY) and not doubtful)
     return unguessed(query) if harmless else _withheld(query)
 
