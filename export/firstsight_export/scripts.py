@@ -1,6 +1,6 @@
 """Trains reading/scripts.onnx, on drawn words of each script and on the lines of real training photos.
 
-python -m firstsight_export.scripts /usr/share/fonts DATA/vizwiz DATA/grocery DATA/things DATA/coco --out FILE
+python -m firstsight_export.scripts /usr/share/fonts DATA/banknotes DATA/grocery DATA/things DATA/coco --out FILE
 
 The words are CLDR's names of countries and languages. Pillow needs libraqm to join their letters.
 """
@@ -36,7 +36,7 @@ _LOCALES: dict[Script | None, str] = {
     Script.TAMIL: "ta",
     Script.THAI: "th",
 }
-_SIZE_PX, _BATCH, _PHOTOS_OF_A_SET, _LINES_OF_A_PHOTO, _HELD_BACK = 40, 128, 130, 25, 4
+_SIZE_PX, _BATCH, _PHOTOS_OF_A_SET, _LINES_OF_A_PHOTO, _HELD_BACK = 40, 128, 250, 25, 4
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _font = lru_cache(2000)(lambda path: ImageFont.truetype(path, _SIZE_PX))
 
@@ -64,7 +64,7 @@ def drawn(fonts: Path, count: int, backdrops: np.ndarray) -> Iterator[tuple[np.n
             letters = "".join(filter(str.isalpha, "".join(words[len(words) // 2 :][:3])))
             able = [path for path in paths if _draws(path, letters)]
             for _ in range(share):
-                text = " ".join(chance.choices(words, k=chance.choice([1, 1, 2])))
+                text = " ".join(chance.choices(words, k=chance.choice([1, 2, 2])))
                 text = chance.choice(
                     [text, text.upper(), text.upper(), text[:4] + str(chance.randrange(9999)) * (not script)]
                 )
@@ -75,10 +75,12 @@ def _photographed(text: str, font: ImageFont.FreeTypeFont, backdrop: np.ndarray,
     stroke = chance.choice([0, 0, 1, 1, 2])
     left, top, right, bottom = map(int, font.getbbox(text, stroke_width=stroke))
     page = Image.new("L", (right - left + 60, bottom - top + 60))
-    ImageDraw.Draw(page).text((30 - left, 30 - top), text, 255, font, stroke_width=stroke, stroke_fill=255)
-    slant, height = chance.gauss(0, 0.1), max(bottom - top, 10) * chance.uniform(1, 1.6)
+    pitch = (bottom - top) * chance.uniform(1.05, 1.8)
+    for drop in (0, *chance.sample([-pitch, pitch], chance.choice([0, 0, 1, 2]))):  # with the lines above and below
+        ImageDraw.Draw(page).text((30 - left, 30 - top + drop), text, 255, font, stroke_width=stroke, stroke_fill=255)
+    slant, height = chance.gauss(0, 0.1), max(bottom - top, 10) * chance.uniform(0.85, 2)
     page = page.transform(page.size, Image.Transform.AFFINE, (1, slant, -slant * page.height / 2, 0, 1, 0))
-    squeeze, coarse = chance.uniform(0.65, 1.3), chance.choice([1, chance.uniform(11, 32) / height])
+    squeeze, coarse = chance.uniform(0.6, 1.5), chance.choice([1, chance.uniform(12, 36) / height])
     small = cv2.resize(np.array(page), None, fx=squeeze * coarse, fy=coarse, interpolation=cv2.INTER_AREA)
     ends = np.array([[24, page.height / 2], [page.width - 24, page.height / 2]])
     ends[:, 1] += [chance.gauss(0, 0.06 * height) for _ in ends]
@@ -127,8 +129,8 @@ def trained(grey: np.ndarray, labels: np.ndarray, epochs: int) -> nn.Module:
 @click.command()
 @click.argument("fonts", type=_FOLDER)
 @click.argument("photos", nargs=-1, required=True, type=_FOLDER)
-@click.option("--lines", default=33_000, show_default=True, type=click.IntRange(_BATCH), help="How many to draw.")
-@click.option("--epochs", default=8, show_default=True, type=click.IntRange(1))
+@click.option("--lines", default=44_000, show_default=True, type=click.IntRange(_BATCH), help="How many to draw.")
+@click.option("--epochs", default=12, show_default=True, type=click.IntRange(1))
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
 def main(fonts: Path, photos: Sequence[Path], lines: int, epochs: int, out: Path) -> None:
     """FONTS holds typefaces of every script. Each of PHOTOS is a COCO-layout folder of Latin print and of none."""

@@ -131,6 +131,9 @@ STATEMENTS = {
     said.Detail: passed(
         said.Detail, claim=st.builds(Claim, st.just(""), st.just("red"), colours=colours), of=sightings()
     ),
+    said.Impression: passed(
+        said.Impression, claim=of([Claim("It may be a sandy beach.", "", ids=frozenset(["beach"]))])
+    ),
     said.Description: descriptions(),
     Answer: st.one_of(
         passed(Answer, yes=flag, **answers),

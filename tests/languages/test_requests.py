@@ -53,6 +53,7 @@ def test_commands(words, wish):
         ("esta limpia esta camisa", "is this shirt clean"),
         ("Hola, ¿me puedes decir, por favor, qué dice la etiqueta?", "what does the label say"),
         ("¿DE QUÉ COLOR ES LA TAZA?", "what color is the cup"),
+        ("¿Qué marca el termómetro?", "what does the thermometer show"),
         ("¿Es un plátano?", "is this a banana"),
         ("Busca mi taza roja", "find my red cup"),
     ],

@@ -52,7 +52,7 @@ def assert_spanish(sentence, english):
 
 def test_every_statement_that_the_policy_can_pass_is_tried():
     # These become a Naming, or are the model's own English, which a Spanish listener is never given.
-    unworded = {statements.Headline, statements.Further, Sighting, statements.Impression, statements.Guess}
+    unworded = {statements.Headline, statements.Further, Sighting, statements.Guess}
     assert set(tables.STATEMENTS) - unworded | {Naming} == set(STATEMENTS)
 
 
@@ -66,7 +66,7 @@ def test_each_statement_is_worded_in_both_languages(kind, data):
     same = ("kind", "source", "about", "hedged", "refused", "runs_on")
     assert [getattr(spanish, each) for each in same] == [getattr(english, each) for each in same]
     if re.search(r"(?i)possibly|probably|\bmay be\b|maybe", english.text):
-        assert re.search(r"(?i)posiblemente|probablemente|podría|puede que", spanish.text)
+        assert re.search(r"(?i)posiblemente|probablemente|podría|puede que|parece", spanish.text)
 
 
 def every_message():
@@ -149,7 +149,7 @@ def test_print_is_text_whatever_it_holds():
     assert spoken(Quote(passage(hostile))).text == f"Dice: {{ $name }} de el enx {'largo ' * 599}largo."
 
 
-def test_of_the_model_only_a_colour_is_said():
+def test_the_model_s_own_words_are_not_said():
     def detail(reply):
         stage = Stage(thing("dog"), reply=reply, margin=9.0)
         return [each.text for each in stage.sentences(language="es") if each.source == "model"]

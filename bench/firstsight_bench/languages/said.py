@@ -17,7 +17,7 @@ from firstsight_bench.questions.counts import count
 from firstsight_bench.results import Figures, Row, target
 from firstsight_export import coco
 
-_LATIN_SETS = ("vizwiz", "grocery", "receipts")
+_LATIN_SETS = ("grocery", "receipts", "things")
 
 
 def held_out(folder: Path, most: int) -> list[Path]:

@@ -213,11 +213,6 @@ class Observation(ModelStatement):
         return personal and self.of is not None and len(self.of.things) > 1
 
     @property
-    def typed(self) -> bool:
-        """Whether it can be told with none of the model's words, and so in any language."""
-        return self.kind != "predicate" and bool(self.claim.ids or self.claim.colours or self.kind == "light")
-
-    @property
     def kind(self) -> str:
         """Each has its own evidence, and its own judge."""
         if "choice" in self.evidence:  # from a closed set

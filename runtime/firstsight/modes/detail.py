@@ -28,7 +28,7 @@ class _Line:
 def details(context: Context, headline: Sequence[Sighting], placed: bool = False) -> Generator[Step, None, bool]:
     """A sentence for each thing, then one for the setting unless it is `placed`. Returns whether any may be said."""
     english, about = context.policy.hears_english, context.tools.prompts
-    setting = [_Line([prompts.SETTING], Impression)] if english and not placed else []
+    setting = [] if placed else [_Line([prompts.SETTING], Impression)]
     if english and all(each.id == SOMETHING for each in headline):
         return (yield from _together(context, [_Line([prompts.GUESS], Guess)])) or (
             yield from _together(context, setting)

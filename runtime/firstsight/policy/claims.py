@@ -66,10 +66,19 @@ def objection(record: Record, statement: ModelStatement) -> str | None:
         return "unsure"
     if statement.unwitnessed:
         return "not seen"
-    typed = statement.typed if isinstance(statement, Observation) else isinstance(statement, Detail) and claim.colours
-    if not (record.hears_english or typed):
+    if not (record.hears_english or _is_typed(record, statement)):
         return "another language"
     return "not in the pixels" if isinstance(statement, Detail) and statement.in_pixels is False else None
+
+
+def _is_typed(record: Record, statement: ModelStatement) -> bool:
+    """Whether it can be told with none of the model's words, and so in any language."""
+    claim = statement.claim
+    if isinstance(statement, Observation):
+        return statement.kind != "predicate" and bool(claim.ids or claim.colours or statement.kind == "light")
+    if isinstance(statement, Impression):
+        return len(claim.ids) == 1 and record.catalogue.has(min(claim.ids), Trait.PLACE)
+    return isinstance(statement, Detail) and bool(claim.colours)
 
 
 def speakable(record: Record, statement: ModelStatement) -> bool:

@@ -31,8 +31,8 @@ _UNICODE_NAMES |= dict.fromkeys(("CJK", "HIRAGANA", "KATAKANA"), Script.CHINESE)
 
 
 def by_letters(text: str) -> Script | None:
-    """Of text that is known for sure."""
-    names = (unicodedata.name(letter, "").partition(" ")[0] for letter in text)
+    """Of text that is known for sure. A ruled line is read as one Chinese character, many times over."""
+    names = (unicodedata.name(letter, "").partition(" ")[0] for letter in sorted(set(text)))
     counts = Counter(_UNICODE_NAMES[name] for name in names if name in _UNICODE_NAMES)
     return next((script for script, count in counts.most_common(1) if count >= _LEAST_LETTERS), None)
 

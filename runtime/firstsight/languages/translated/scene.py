@@ -14,6 +14,7 @@ from firstsight.meaning.statements import (
     Aspect,
     Description,
     Detail,
+    Impression,
     Naming,
     NothingThere,
     NotSeen,
@@ -100,6 +101,11 @@ def nothing_there(words: Phrasing, statement: NothingThere) -> Sentence:
 def surroundings(words: Phrasing, statement: Surroundings) -> Sentence:
     said = words.sentence("detail", "template", words.say("setting", place=words.thing("a", statement.place.id)))
     return replace(said, about=(statement.place,), hedged=True)
+
+
+def impression(words: Phrasing, statement: Impression) -> Sentence:
+    text = words.say("setting", place=words.thing("a", min(statement.claim.ids)))
+    return replace(words.sentence("detail", "model", text), hedged=statement.hedged)
 
 
 def detail(words: Phrasing, statement: Detail) -> Sentence:

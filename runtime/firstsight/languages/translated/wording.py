@@ -38,6 +38,7 @@ _OUR_OWN: dict[type[Statement], Callable[[Phrasing, Any], Sentence]] = {
     statements.NothingThere: scene.nothing_there,
     statements.Surroundings: scene.surroundings,
     statements.Detail: scene.detail,
+    statements.Impression: scene.impression,
     statements.Description: scene.description,
     statements.NotPrinted: reading.not_printed,
     statements.WayUp: jobs.way_up,
