@@ -1,8 +1,7 @@
 """Which script a line is in, where it is one that the recogniser cannot read or the voice cannot say."""
 
-import math
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -22,8 +21,8 @@ STORED = Path(__file__).with_name("scripts.onnx")
 ROWS, COLUMNS = 32, 96
 # After a first class for Latin, digits and all that is no print. Blurred Latin would pass for Greek or Cyrillic.
 BY_LOOKS = tuple(each for each in Script if each not in (Script.GREEK, Script.CYRILLIC))
-LEAST_CHANCE, LEAST_HEIGHTS = 0.8, 1.3  # of one line
-_LEAST_LOG_ODDS = 5.3  # of all the lines of a script: one chance of 0.995, or two of 0.93
+LEAST_CHANCE = 0.8  # which no line of 134 training photos reached
+LEAST_HEIGHTS = 1.3
 
 _LEAST_LETTERS = 3
 _UNICODE_NAMES = {each.name: each for each in Script} | {"HANGUL": Script.KOREAN}
@@ -61,11 +60,9 @@ class Scripts:
 
     def by_looks(self, image: np.ndarray, lines: Iterable[Line]) -> dict[Line, Script]:
         judged = ((line, self.chances(windows(image, line))) for line in lines if line.heights >= LEAST_HEIGHTS)
-        likely = {line: (BY_LOOKS[each.argmax()], each.max()) for line, each in judged if each.max() >= LEAST_CHANCE}
-        log_odds: dict[Script, float] = defaultdict(float)
-        for script, chance in likely.values():
-            log_odds[script] += math.log(chance / max(1 - chance, 1e-6))
-        return {line: script for line, (script, _) in likely.items() if log_odds[script] >= _LEAST_LOG_ODDS}
+        likely = {line: BY_LOOKS[each.argmax()] for line, each in judged if each.max() >= LEAST_CHANCE}
+        # Rules and stars look Chinese. The recogniser knows that script, so its letters tell.
+        return {line: script for line, script in likely.items() if script is not Script.CHINESE}
 
     @cached_property
     def _session(self) -> "InferenceSession":
