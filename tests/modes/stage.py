@@ -128,9 +128,9 @@ class Stage:
         """`mode` may be a Query, which then stands for what was understood."""
         query, mode = (mode, "ask") if isinstance(mode, Query) else (None, mode)
         request = Request(image or picture(*self.things), mode, words, Settings(**settings), stream=stream)
-        context = Context(replace(request, age_s=age_s, brief=brief, notes=self.notes), self, self.wearer, Event())
         understanding = self.understanding
         self.understanding = SimpleNamespace(question=lambda _: query) if query else understanding
+        context = Context(replace(request, age_s=age_s, brief=brief, notes=self.notes), self, self.wearer, Event())
         steps = list(pipeline.sentences(context, pipeline.steps(context)))
         self.understanding, self.done = understanding, steps[-1]
         assert isinstance(self.done, Done)
