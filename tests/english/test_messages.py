@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from firstsight.languages.english import notices
-from firstsight.meaning.messages import PHONE_FAULTS, Objection, RecordingFault, Say, Trouble
+from firstsight.meaning.messages import PAGE_LABELS, PHONE_FAULTS, Objection, RecordingFault, Say, Trouble
 from firstsight.meaning.queries import Fact, Subject
 from firstsight.meaning.statements import Remark
 from firstsight.policy.subjects import cautioned
@@ -24,6 +24,8 @@ VALUES = {
     Say.VOLUME: {"level": [55, 100]},
     Say.RATE: {"rate_wpm": [250]},
     Say.PHONE_FAULT: {"fault": PHONE_FAULTS},
+    Say.PAGE: {"label": PAGE_LABELS},
+    Say.CLIP: {"name": ["hot"], "words": ["I am hot."]},
     Say.STATUS: {"troubles": [(), *zip(get_args(Trouble))], "recording": ["off", "on", "paused"]},
     Say.SHUT_DOWN_ASKED: {"others": [0, 1, 2]},
     Say.HEARD: WORDS,
@@ -42,10 +44,10 @@ VALUES = {
 
 @pytest.mark.parametrize("say", Say)
 def test_every_message_has_words_for_each_of_its_values(say):
-    choices = VALUES.get(say, {})
+    choices, is_a_label = VALUES.get(say, {}), say in (Say.ENTRY, Say.PAGE)
     for values in itertools.product(*choices.values()):
         words = words_of(say(**dict(zip(choices, values, strict=True))))
-        assert words.strip() and (words.endswith("?" if say is Say.SHUT_DOWN_ASKED else ".") or say is Say.ENTRY)
+        assert words.strip() and (words.endswith("?" if say is Say.SHUT_DOWN_ASKED else ".") or is_a_label)
         assert not any(mark in words for mark in ("{", "_", "None"))
 
 
