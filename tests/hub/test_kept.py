@@ -1,6 +1,7 @@
 """What is kept between requests, and for whom."""
 
 import gc
+import inspect
 import json
 import random
 import weakref
@@ -85,7 +86,7 @@ def reachable_bytes(root):
         item = waiting.pop()
         if isinstance(item, bytes):
             yield item
-        elif id(item) not in seen and not callable(item):
+        elif id(item) not in seen and not (callable(item) or inspect.ismodule(item)):
             seen.add(id(item))
             waiting += gc.get_referents(item)
 

@@ -20,6 +20,7 @@ def firstsight(*arguments, typed=""):
 
 def without_a_companion():
     firstsight("settings", "detail", "false")  # one question is enough to run the language model
+    firstsight("languages")
     firstsight("pair", "glasses")
     firstsight("unpair", "glasses")
     firstsight("pair", "mine", "--phone")

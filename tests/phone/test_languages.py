@@ -11,7 +11,7 @@ def test_the_page_follows_its_wearer_s_language(companion, user, violations):
     user.page.get_by_role("button", name="Buscarlo").wait_for()
     user.reads("Listo.")
     assert user.page.get_attribute("html", "lang") == "es" and user.state == "Pulsa"
-    assert not violations(user.page)
+    assert violations() == []
     user.click("Buscarlo")
     user.reads("Escribe antes una pregunta")
     pairings.set_language("mine", None)

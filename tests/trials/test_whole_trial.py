@@ -83,7 +83,8 @@ def test_a_whole_trial(bundle, store, home, tmp_path, page, violations, review_u
                 trial("start", "pilot", "--device", "glasses", "--participant", participant, "--frames", *options)
                 glasses.answer.wait_until(lambda answer: "Trial recording is on" in " ".join(answer.sentences))
                 page.goto(review_url)
-                page.get_by_role("link", name=re.compile(f"Rate ?, {participant}")).click()
+                link = page.get_by_role("link", name=re.compile(f"Rate ?, {participant}"))
+                page.goto(link.evaluate("(link) => link.href"))  # which opens in a tab of its own
             else:
                 page.get_by_role("link", name="Rate the next scene").click()
             answer = glasses.send(photo)

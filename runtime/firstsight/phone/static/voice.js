@@ -121,7 +121,7 @@ export class Voice {
 
   /** Kept in memory, for when the companion is gone. Null if it does not come soon. @param {string} name */
   fetchClip(name) {
-    const clip = this.#clips.get(name) ?? fetch(`notice/${name}?language=${document.documentElement.lang}`)
+    const clip = this.#clips.get(name) ?? fetch(`notice/${name}${location.search}`)
       .then(async (response) => (response.ok ? chunk(new Uint8Array(await response.arrayBuffer())) : Promise.reject()))
       .catch(() => (this.#clips.delete(name), null));
     this.#clips.set(name, clip);
