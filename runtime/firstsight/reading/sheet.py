@@ -237,7 +237,8 @@ class Sheet:
         """A line that was read plainly tells its script by its letters. The largest of the rest tell by their looks."""
         plain = {line for line in self._numbers if line in self._known or self._rows.legibility(line) >= _PLAIN}
         lettered = {line: script for line in plain if (script := by_letters(self._rows.text_of(line)))}
-        rest = sorted((line for line in self._numbers if line not in plain), key=lambda line: -line.prominence)
+        doubtful = (line for line in self._numbers if line not in plain and not self._in_a_code(line))
+        rest = sorted(doubtful, key=lambda line: -line.prominence)
         return lettered | self._ocr.scripts.by_looks(self._survey.image, rest[:_SIGN_LINES])
 
 
